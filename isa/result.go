@@ -1,0 +1,50 @@
+// Package isa assembles and disassembles AMDGPU code as LLVM 22's llvm-mc does.
+package isa
+
+// Range is a half-open range of byte offsets.
+type Range struct{ Start, End int }
+
+// Severity tells errors from warnings and notes.
+type Severity uint8
+
+// The severities of a Diagnostic.
+const (
+	Error Severity = iota
+	Warning
+	Note
+)
+
+// Diagnostic is one message about the source.
+type Diagnostic struct {
+	Severity Severity
+	Message  string
+	// Range is the place in the source. Inside a macro or an included file it is
+	// the line that led there.
+	Range Range
+}
+
+// Instruction is one assembled or disassembled instruction.
+type Instruction struct {
+	// Source is the statement, macro call or run of bytes that it came from.
+	Source Range
+	// Listing is its line in Result.Listing.
+	Listing Range
+	// Text is the instruction as llvm-mc prints it.
+	Text string
+	// Bytes is the encoding, with branches resolved where the target is known.
+	Bytes []byte
+	// Offset is its place in its section.
+	Offset int
+}
+
+// Result is everything that one run of the assembler or disassembler found.
+type Result struct {
+	// Listing is what llvm-mc prints on its standard output.
+	Listing []byte
+	// Log is what llvm-mc prints on its standard error.
+	Log          []byte
+	Instructions []Instruction
+	Diagnostics  []Diagnostic
+	// Failed reports that llvm-mc would exit with status 1.
+	Failed bool
+}
