@@ -1,0 +1,19 @@
+package main
+
+import (
+	"github.com/wavecheck/wavecheck/internal/tool"
+)
+
+// command is one subcommand.
+type command struct {
+	name    string
+	summary string
+	main    tool.Main
+	// standsInFor is the LLVM tool that it replaces, if any.
+	standsInFor string
+}
+
+// commands lists the subcommands in the order of --help.
+var commands = []command{
+	// One line a command.
+}
