@@ -1,0 +1,58 @@
+package syntax
+
+import (
+	"sort"
+
+	"github.com/wavecheck/wavecheck/internal/diag"
+)
+
+// Buffer is one text that the parser reads: a file or the expansion of a macro.
+type Buffer struct {
+	diag.Source
+	// Base is the position of its first byte.
+	Base Pos
+	// IncludedAt is where reading resumes at the end of an included file.
+	IncludedAt Pos
+	// Origin is the statement of the main file that led to this buffer.
+	Origin diag.Range
+}
+
+// Open adds a buffer and moves to its start. The next call of Next reads from there.
+func (p *Parser) Open(name, text string) *Buffer {
+	b := &Buffer{Source: diag.Source{Name: name, Text: text}, Base: 1}
+	if n := len(p.buffers); n > 0 {
+		last := p.buffers[n-1]
+		b.Base = last.Base + Pos(len(last.Text)) + 1
+	}
+	p.buffers = append(p.buffers, b)
+	p.Jump(b.Base)
+	return b
+}
+
+// Jump moves to pos. The next call of Next reads from there.
+func (p *Parser) Jump(pos Pos) {
+	b := p.BufferAt(pos)
+	p.buffer, p.peeked = b, false
+	p.lex.text, p.lex.base, p.lex.at = b.Text, b.Base, int(pos-b.Base)
+}
+
+// Buffer returns the buffer being read.
+func (p *Parser) Buffer() *Buffer { return p.buffer }
+
+// BufferAt returns the buffer that holds pos.
+func (p *Parser) BufferAt(pos Pos) *Buffer {
+	if b := p.buffer; b != nil && b.Base <= pos && pos <= b.Base+Pos(len(b.Text)) {
+		return b
+	}
+	return p.buffers[sort.Search(len(p.buffers), func(i int) bool { return p.buffers[i].Base > pos })-1]
+}
+
+// Text returns the source from start to end, or to the end of start's buffer.
+func (p *Parser) Text(start, end Pos) string {
+	b := p.BufferAt(start)
+	text := b.Text[start-b.Base:]
+	if n := int(end - start); n >= 0 && n < len(text) {
+		return text[:n]
+	}
+	return text
+}

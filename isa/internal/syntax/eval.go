@@ -1,0 +1,242 @@
+package syntax
+
+// maxEvalDepth bounds the operators and symbols that one evaluation may be inside.
+const maxEvalDepth = 2 * MaxNesting
+
+// Value is a number, or an offset in a section.
+type Value struct {
+	// Section is 0 for a number.
+	Section int
+	Offset  int64
+}
+
+// memo is a variable's last evaluation. It keeps evaluation linear when variables
+// share others, and it ends cycles.
+type memo struct {
+	version int
+	labels  bool
+	ok      bool
+	value   Value
+}
+
+// Absolute returns the expression's value, if the symbols defined so far give it
+// one without knowing where any label is.
+func (e Expr) Absolute() (int64, bool) {
+	if e.node == nil {
+		return e.value, true
+	}
+	v, ok := e.eval(false, 0)
+	return v.Offset, ok
+}
+
+// Resolve returns the expression's value given the places of labels. It fails for
+// what only a linker can work out.
+func (e Expr) Resolve() (Value, bool) { return e.eval(true, 0) }
+
+func (e Expr) eval(labels bool, depth int) (Value, bool) {
+	n := e.node
+	switch {
+	case n == nil:
+		return Value{Offset: e.value}, true
+	case n.op == opSymbol:
+		if n.specifier != NoSpecifier {
+			return Value{}, false
+		}
+		return n.symbol.eval(labels, depth+1)
+	case n.op.unary():
+		v, ok := n.left.eval(labels, depth+1)
+		return Value{v.Section, applyUnary(n.op, v.Offset)}, ok && (v.Section == 0 || n.op == Identity)
+	case n.op.binary():
+		return e.evalBinary(labels, depth+1)
+	}
+	args := make([]uint64, len(n.call.args))
+	for i, arg := range n.call.args {
+		v, ok := arg.eval(labels, depth+1)
+		if !ok || v.Section != 0 {
+			return Value{}, false
+		}
+		args[i] = uint64(v.Offset)
+	}
+	result, ok := n.call.gpu.apply(n.op, args)
+	return Value{Offset: int64(result)}, ok
+}
+
+func (s *Symbol) eval(labels bool, depth int) (Value, bool) {
+	if s.Kind != Variable {
+		return s.Place, labels && s.Kind == Label
+	}
+	if depth > maxEvalDepth {
+		s.table.TooDeep = true
+		return Value{}, false
+	}
+	if s.memo.version != s.table.version || s.memo.labels != labels {
+		s.memo = memo{version: s.table.version, labels: labels}
+		s.memo.value, s.memo.ok = s.Value.eval(labels, depth)
+	}
+	return s.memo.value, s.memo.ok
+}
+
+func (e Expr) evalBinary(labels bool, depth int) (Value, bool) {
+	var room [8]*node
+	spine, first := e.spine(room[:0])
+	left, ok := first.eval(labels, depth)
+	for i := len(spine) - 1; ok && i >= 0; i-- {
+		var right Value
+		if right, ok = spine[i].right.eval(labels, depth); ok {
+			left, ok = combine(spine[i].op, left, right)
+		}
+	}
+	return left, ok
+}
+
+func combine(op Op, a, b Value) (Value, bool) {
+	switch {
+	case op == Add && (a.Section == 0 || b.Section == 0):
+		return Value{a.Section + b.Section, a.Offset + b.Offset}, true
+	case op == Sub && (b.Section == 0 || a.Section == b.Section):
+		return Value{a.Section - b.Section, a.Offset - b.Offset}, true
+	case a.Section != 0 || b.Section != 0:
+		return Value{}, false
+	}
+	v, ok := applyBinary(op, a.Offset, b.Offset)
+	return Value{Offset: v}, ok
+}
+
+func oneIf(b bool) int64 {
+	if b {
+		return 1
+	}
+	return 0
+}
+
+func applyUnary(op Op, v int64) int64 {
+	switch op {
+	case Negate:
+		return -v
+	case Not:
+		return ^v
+	case LogicalNot:
+		return oneIf(v == 0)
+	}
+	return v
+}
+
+// applyBinary follows GNU as: a true comparison is -1, and >> is unsigned.
+func applyBinary(op Op, a, b int64) (int64, bool) {
+	switch op {
+	case Add:
+		return a + b, true
+	case Sub:
+		return a - b, true
+	case Mul:
+		return a * b, true
+	case Div, Mod:
+		if b == 0 {
+			return 0, false
+		}
+		if op == Div {
+			return a / b, true
+		}
+		return a % b, true
+	case Shl:
+		return a << (b & 63), true
+	case Shr:
+		return int64(uint64(a) >> (b & 63)), true
+	case And:
+		return a & b, true
+	case Or:
+		return a | b, true
+	case OrNot:
+		return a | ^b, true
+	case Xor:
+		return a ^ b, true
+	case LogicalAnd:
+		return oneIf(a != 0 && b != 0), true
+	case LogicalOr:
+		return oneIf(a != 0 || b != 0), true
+	}
+	return -oneIf(op == Eq && a == b || op == Ne && a != b || op == Lt && a < b ||
+		op == Le && a <= b || op == Gt && a > b || op == Ge && a >= b), true
+}
+
+// apply evaluates a function. It fails for too few arguments or an alignment of 0.
+func (g GPU) apply(op Op, args []uint64) (uint64, bool) {
+	switch {
+	case op == FuncMax:
+		largest := int64(args[0])
+		for _, arg := range args {
+			largest = max(largest, int64(arg))
+		}
+		return uint64(largest), true
+	case op == FuncOr:
+		var union uint64
+		for _, arg := range args {
+			union |= arg
+		}
+		return union, true
+	case op == FuncExtraSGPRs && len(args) >= 3:
+		return g.extraSGPRs(args[0] != 0, args[1] != 0, args[2] != 0), true
+	case op == FuncTotalVGPRs && len(args) >= 2:
+		agprs, vgprs := args[0], args[1]
+		if g.UnifiedVGPRs && agprs != 0 {
+			return alignTo(vgprs, 4) + agprs, true
+		}
+		return max(agprs, vgprs), true
+	case op == FuncAlignTo && len(args) >= 2 && args[1] != 0:
+		return alignTo(args[0], args[1]), true
+	case op == FuncOccupancy && len(args) >= 7:
+		return occupancy(args)
+	}
+	return 0, false
+}
+
+func alignTo(v, unit uint64) uint64 {
+	if v == 0 {
+		return 0
+	}
+	return ((v-1)/unit + 1) * unit
+}
+
+// extraSGPRs counts the SGPRs that special registers take from a kernel's share.
+func (g GPU) extraSGPRs(vcc, flatScratch, xnack bool) uint64 {
+	switch {
+	case g.Major >= 10:
+	case g.Major >= 8 && (flatScratch || g.ArchitectedFlatScratch):
+		return 6
+	case g.Major >= 8 && xnack, g.Major < 8 && flatScratch:
+		return 4
+	}
+	return uint64(2 * oneIf(vcc))
+}
+
+// occupancy returns how many waves fit on a SIMD, given their registers.
+func occupancy(args []uint64) (uint64, bool) {
+	const gfx8, gfx10 = 7, 9 // as the compiler numbers generations
+	arg := func(i int) uint64 { return uint64(uint32(args[i])) }
+	maxWaves, granule, totalVGPRs, generation := arg(0), arg(1), arg(2), arg(3)
+	waves, sgprs, vgprs := arg(4), arg(5), arg(6)
+	if sgprs != 0 {
+		fit := maxWaves
+		if generation < gfx10 {
+			steps := []uint64{48, 56, 64, 72, 80} // each one exceeded costs a wave
+			if generation >= gfx8 {
+				steps = []uint64{80, 88, 100}
+			}
+			fit = 10
+			for _, step := range steps {
+				fit -= uint64(oneIf(sgprs > step))
+			}
+		}
+		waves = min(waves, fit)
+	}
+	if vgprs != 0 {
+		if granule == 0 {
+			return 0, false
+		}
+		waves = min(waves, maxWaves)
+		if vgprs >= granule {
+			waves = min(waves, max(totalVGPRs/alignTo(vgprs, granule), 1))
+		}
+	}
+	return waves, true
+}
