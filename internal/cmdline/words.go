@@ -48,31 +48,31 @@ func Split(line string) ([]string, error) {
 }
 
 // SplitGNU breaks text into words as LLVM does for response files and FILECHECK_OPTS:
-// a backslash escapes any byte, also inside quotes, and a quote need not be closed.
+// a backslash escapes any byte, also inside quotes, a quote need not be closed, and an
+// empty word is dropped.
 func SplitGNU(text string) []string {
 	var words []string
 	var word []byte
 	var quote byte
-	inWord := false
 	for i := 0; i < len(text); i++ {
 		switch c := text[i]; {
 		case c == '\\' && i+1 < len(text):
 			i++
-			word, inWord = append(word, text[i]), true
+			word = append(word, text[i])
 		case quote != 0 && c == quote:
 			quote = 0
 		case quote == 0 && (c == '\'' || c == '"'):
-			quote, inWord = c, true
+			quote = c
 		case quote == 0 && strings.IndexByte(blanks, c) >= 0:
-			if inWord {
+			if len(word) > 0 {
 				words = append(words, string(word))
 			}
-			word, inWord = word[:0], false
+			word = word[:0]
 		default:
-			word, inWord = append(word, c), true
+			word = append(word, c)
 		}
 	}
-	if inWord {
+	if len(word) > 0 {
 		words = append(words, string(word))
 	}
 	return words

@@ -1,0 +1,165 @@
+package regex
+
+import "slices"
+
+// assignGroups divides a match among the items of the pattern and records the groups.
+func (re *Regexp) assignGroups(start, end int) {
+	// Spans are taken in the order of the text, so a repeated group keeps its last turn.
+	work := []span{{0, len(re.code), start, end}}
+	for len(work) > 0 && !re.exhausted() {
+		last := len(work) - 1
+		work = re.divide(work[last], work[:last])
+		slices.Reverse(work[last:])
+	}
+}
+
+// divide gives each item of a sequence in turn the most text that leaves a match for the
+// rest. It appends the parts that hold further groups to inner.
+func (re *Regexp) divide(s span, inner []span) []span {
+	var tails *tailTable
+	pos := s.from
+	for pc := s.low; pc < s.high; {
+		next := pc + 1
+		switch in := &re.code[pc]; in.op {
+		case opByte, opLetter, opSet:
+			pos++
+		case opOpen:
+			re.offsets[2*in.arg] = pos
+		case opClose:
+			re.offsets[2*in.arg+1] = pos
+		case opBranch, opLoop:
+			if tails == nil {
+				tails = re.tails(span{pc, s.high, pos, s.to})
+			}
+			next = re.after(pc)
+			item := span{pc, next, pos, pos}
+			for _, end := range re.ends(span{pc, next, pos, s.to}) {
+				if tails.matches(next, end) {
+					item.to = end
+				}
+			}
+			if re.exhausted() {
+				return inner
+			}
+			if re.flags&OuterGroups == 0 && slices.ContainsFunc(re.code[pc:next], opensGroup) {
+				inner = re.appendInside(inner, item)
+			}
+			pos = item.to
+		}
+		pc = next
+	}
+	return inner
+}
+
+func opensGroup(in inst) bool { return in.op == opOpen }
+
+// appendInside appends the first alternative that matches all of item's text, or the
+// last turn of a loop whose turns each take the most they can.
+func (re *Regexp) appendInside(inner []span, item span) []span {
+	longest := func(s span) int {
+		if ends := re.ends(s); len(ends) > 0 {
+			return ends[len(ends)-1]
+		}
+		return -1
+	}
+	if re.code[item.low].op == opLoop {
+		turn := span{item.low + 1, item.high - 1, item.from, item.from}
+		for {
+			end := longest(span{turn.low, turn.high, turn.to, item.to})
+			if end <= turn.to {
+				return append(inner, turn)
+			}
+			turn.from, turn.to = turn.to, end
+		}
+	}
+	for pc := item.low; ; pc += int(re.code[pc].arg) {
+		branch := span{pc + 1, pc + int(re.code[pc].arg) - 1, item.from, item.to}
+		if re.code[pc].arg == 0 {
+			branch.high = item.high - 1
+			return append(inner, branch)
+		}
+		if longest(branch) == item.to {
+			return append(inner, branch)
+		}
+	}
+}
+
+// tailTable says, for the instruction after each item of variable length, from which
+// places the rest of a span's code matches the rest of its text.
+type tailTable struct {
+	span
+	rows []int // for each instruction, the first bit of its row plus one; 0 if it has none
+	bits []uint64
+}
+
+func (t *tailTable) matches(pc, pos int) bool {
+	bit := t.rows[pc-t.low] - 1 + pos - t.from
+	return t.bits != nil && t.bits[bit/64]>>(bit%64)&1 != 0
+}
+
+// tails fills a tailTable by running the code backwards once.
+func (re *Regexp) tails(s span) *tailTable {
+	t := &tailTable{span: s, rows: make([]int, s.high-s.low+1)}
+	size := 0
+	for pc := s.low; pc < s.high; pc++ {
+		if op := re.code[pc].op; op == opBranch || op == opLoop {
+			pc = re.after(pc) - 1
+			t.rows[pc+1-s.low] = size + 1
+			size += s.to - s.from + 1
+		}
+	}
+	const maxBits = 1 << 31
+	if re.steps += int64(len(t.rows) + size/8); size > maxBits || re.exhausted() {
+		re.deadline = -1 << 62
+		return t
+	}
+	t.bits = make([]uint64, size/64+1)
+	live, earlier := []int32{int32(s.high)}, []int32(nil)
+	for pos := s.to; pos >= s.from && !re.exhausted(); pos-- {
+		re.nextPlace()
+		here := re.contextAt(pos)
+		for len(live) > 0 {
+			pc := live[len(live)-1]
+			if live = live[:len(live)-1]; !re.visit(2 * pc) {
+				continue
+			}
+			re.steps++
+			if row := t.rows[int(pc)-s.low]; row != 0 {
+				bit := row - 1 + pos - s.from
+				t.bits[bit/64] |= 1 << (bit % 64)
+			}
+			if int(pc) < s.high {
+				live = re.appendJumpsTo(live, pc)
+			}
+			if int(pc) == s.low {
+				continue
+			}
+			switch in := &re.code[pc-1]; {
+			case in.consumes():
+				if pos > s.from && re.accepts(in, re.text[pos-1]) {
+					earlier = append(earlier, pc-1)
+				}
+			case in.op <= opWordEnd && !here.passes(in.op), in.op == opJump:
+			default:
+				live = append(live, pc-1)
+			}
+		}
+		live, earlier = earlier, live
+	}
+	return t
+}
+
+// appendJumpsTo appends the instructions that lead to pc other than by preceding it.
+func (re *Regexp) appendJumpsTo(list []int32, pc int32) []int32 {
+	switch in := &re.code[pc]; in.op {
+	case opLoop:
+		list = append(list, pc+in.arg)
+	case opBranch:
+		list = append(list, pc-in.back)
+	case opJoin:
+		for at := pc - in.back; re.code[at].back != 0; at -= re.code[at].back {
+			list = append(list, at-1)
+		}
+	}
+	return list
+}
