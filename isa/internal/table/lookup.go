@@ -1,0 +1,136 @@
+package table
+
+import (
+	"sort"
+	"sync/atomic"
+
+	"github.com/wavecheck/wavecheck/isa/internal/target"
+)
+
+// Condition is what a form, alias or register needs of a target. The zero Condition always holds.
+type Condition uint16
+
+// The parts of a term of a condition: a feature, and how it counts in its clause.
+const (
+	termNegated = 1 << 14
+	termOrNext  = 1 << 15
+)
+
+// Holds reports whether the features meet the condition.
+func (c Condition) Holds(features *target.Features) bool {
+	met := false
+	for _, term := range conditionTerms[conditionStarts[c]:conditionStarts[c+1]] {
+		met = met || features.Has(target.Feature(term&(termNegated-1))) != (term&termNegated != 0)
+		if term&termOrNext == 0 {
+			if !met {
+				return false
+			}
+			met = false
+		}
+	}
+	return true
+}
+
+// Availability tells for each Condition whether it holds.
+type Availability [len(conditionStarts) - 1]bool
+
+// AvailabilityFor evaluates every condition.
+func AvailabilityFor(features *target.Features) *Availability {
+	var a Availability
+	for c := range a {
+		a[c] = Condition(c).Holds(features)
+	}
+	return &a
+}
+
+// column is an array of 16-bit numbers: the low bytes, then the high bytes, which compresses well.
+type column string
+
+func (c column) at(i int) int { return int(c[i]) | int(c[len(c)/2+i])<<8 }
+
+// Mnemonic is an index into the sorted list of every GPU's mnemonics.
+type Mnemonic int
+
+// String returns the mnemonic's spelling.
+func (m Mnemonic) String() string { return mnemonicText[mnemonicStarts[m]:mnemonicStarts[m+1]] }
+
+// FindMnemonic returns the mnemonic with a spelling, which may be only an alias.
+func FindMnemonic(name string) (Mnemonic, bool) {
+	i, found := sort.Find(NumMnemonics, func(i int) int {
+		switch other := Mnemonic(i).String(); {
+		case name == other:
+			return 0
+		case name < other:
+			return -1
+		}
+		return 1
+	})
+	return Mnemonic(i), found
+}
+
+// Alias renames a mnemonic where a condition holds.
+type Alias struct {
+	From, To uint16
+	Needs    Condition
+}
+
+// Aliases returns the renamings of the mnemonic.
+func (m Mnemonic) Aliases() []Alias {
+	first := sort.Search(len(aliases), func(i int) bool { return int(aliases[i].From) >= int(m) })
+	last := first
+	for last < len(aliases) && int(aliases[last].From) == int(m) {
+		last++
+	}
+	return aliases[first:last]
+}
+
+// FormID identifies a form without unpacking it.
+type FormID int
+
+// FormIDs returns the range of the mnemonic's forms on all GPUs, in the order that the assembler tries them.
+func (m Mnemonic) FormIDs() (first, end FormID) { return FormID(formStarts[m]), FormID(formStarts[m+1]) }
+
+// Needs returns the form's condition.
+func (id FormID) Needs() Condition { return Condition(formNeeds.at(int(id))) }
+
+// Variant returns the form's variant.
+func (id FormID) Variant() Variant { return Variant(layoutVariant.at(formLayout.at(int(id)))) }
+
+// Pattern returns what the decoder needs in order to rule the form out without unpacking it.
+func (id FormID) Pattern() (fixed, mask Bits, size int, traits *Traits) {
+	layout := formLayout.at(int(id))
+	format := &formats[layoutFormat.at(layout)]
+	fixed = patterns[layoutFixed.at(layout)]
+	format.Field(RoleOp).Put(&fixed, uint64(formOpcode.at(int(id))))
+	return fixed, patterns[layoutMask.at(layout)], format.Size, &traitSets[layoutTraits.at(layout)]
+}
+
+var unpacked [NumForms]atomic.Pointer[Form]
+
+// Form unpacks one of the mnemonic's forms. The result is shared and must not be changed.
+func (m Mnemonic) Form(id FormID) *Form {
+	if f := unpacked[id].Load(); f != nil {
+		return f
+	}
+	layout := formLayout.at(int(id))
+	f := &Form{
+		Name:    m.String(),
+		Suffix:  suffixes[layoutSuffix.at(layout)],
+		Format:  &formats[layoutFormat.at(layout)],
+		Keep:    patterns[layoutKeep.at(layout)],
+		Opcode:  formOpcode.at(int(id)),
+		Needs:   id.Needs(),
+		Variant: id.Variant(),
+		Traits:  traitSets[layoutTraits.at(layout)],
+	}
+	f.Fixed, f.Mask, _, _ = id.Pattern()
+	list := layoutOperands.at(layout)
+	first := int(listStarts[list])
+	slots := make([]*Operand, int(listStarts[list+1])-first)
+	for i := range slots {
+		slots[i] = &operands[listOperands.at(first+i)]
+	}
+	f.SetOperands(slots)
+	unpacked[id].CompareAndSwap(nil, f)
+	return unpacked[id].Load()
+}

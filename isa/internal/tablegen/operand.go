@@ -1,0 +1,111 @@
+package main
+
+import (
+	"slices"
+	"strings"
+)
+
+type operand struct {
+	role, notation, number string
+	class                  int
+	flags                  []string
+	limits                 map[string]int
+	where                  binding
+	value                  int
+	neg, abs, sext, high   int
+}
+
+var (
+	numberTypes = strings.Fields("i16 f16 bf16 i32 f32 i64 f64 v2i16 v2f16 v2bf16 v2i32 v2f32")
+	limitNames  = []string{"max", "bits", "drop", "refuse"}
+)
+
+func (o *operand) is(flag string) bool { return slices.Contains(o.flags, flag) }
+
+// written reports whether the operand appears in the source.
+func (o *operand) written() bool { return !o.is("hidden") && !o.is("implied") }
+
+// parseOperand reads ROLE[:KIND[.FLAG…]][@BINDING][=DEFAULT][?][,].
+func (m *model) parseOperand(l line, f *format, text string) operand {
+	o := operand{limits: map[string]int{}}
+	text, comma := strings.CutSuffix(text, ",")
+	text, optional := strings.CutSuffix(text, "?")
+	text, value, _ := strings.Cut(text, "=")
+	text, where, bound := strings.Cut(text, "@")
+	text, picks, picked := strings.Cut(text, "[")
+	o.role = text[:strings.IndexAny(text+".", ":.")]
+	m.roles.add(o.role)
+
+	kind, hasKind := strings.CutPrefix(text[len(o.role):], ":")
+	if !hasKind {
+		declared, ok := m.modifiers[o.role]
+		if !ok {
+			l.fail("unknown modifier %q", o.role)
+		}
+		declared, usual, _ := strings.Cut(declared, "=")
+		if value == "" {
+			value = usual
+		}
+		kind = declared + kind
+	}
+	m.applyKind(l, &o, strings.Split(kind, "."))
+	if optional || !hasKind && !o.is("required") {
+		o.flags = append(o.flags, "optional")
+	}
+	if comma {
+		o.flags = append(o.flags, "comma")
+	}
+	if value != "" {
+		o.value = l.integer(value)
+	}
+	switch {
+	case bound:
+	case picked:
+		where = o.role + "[" + picks
+	default:
+		where = o.role
+	}
+	o.where = f.bind(l, where)
+	m.placeSourceBits(f, &o, where)
+	return o
+}
+
+func (m *model) applyKind(l line, o *operand, words []string) {
+	if o.class = max(m.classIndex(words[0]), 0); o.class == 0 {
+		if o.notation = words[0]; !m.notations.has(o.notation) {
+			l.fail("unknown register class or notation %q", o.notation)
+		}
+	}
+	for _, word := range words[1:] {
+		name, argument, _ := strings.Cut(strings.TrimSuffix(word, ")"), "(")
+		switch {
+		case slices.Contains(numberTypes, word):
+			o.number = word
+		case slices.Contains(limitNames, name):
+			o.limits[name] = l.integer(argument)
+		case m.flags.has(word):
+			o.flags = append(o.flags, word)
+		default:
+			l.fail("unknown flag %q", word)
+		}
+	}
+}
+
+// placeSourceBits finds the bits for an operand's -x, |x|, sext(x) and x.h. Bit n of each field belongs to srcn,
+// and the last bit of op_sel to the result.
+func (m *model) placeSourceBits(f *format, o *operand, where string) {
+	sources := []string{"src0", "src1", "src2", "vdst"}
+	index := slices.Index(sources, where)
+	if index < 0 {
+		index = slices.Index(sources, o.role)
+	}
+	if o.is("fp") {
+		o.neg, o.abs = f.bit("neg", index), f.bit("abs", index)
+	}
+	if o.is("int") {
+		o.sext = f.bit("sext", index)
+	}
+	if members := m.classes[o.class].members; members["half"] && !members["lo128"] {
+		o.high = f.bit("op_sel", index)
+	}
+}
