@@ -2,6 +2,7 @@ package main
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -55,7 +56,7 @@ func (t *tableFile) load(lines []line) {
 		if l.indented {
 			for _, text := range expandBraces(strings.Join(l.words, " ")) {
 				l.words = strings.Fields(text)
-				t.shapes[shape] = append(t.shapes[shape], l)
+				t.shapes[shape] = append(t.shapes[shape], t.shapeLines(l)...)
 			}
 			continue
 		}
@@ -73,7 +74,7 @@ func (t *tableFile) load(lines []line) {
 				l.fail("shape %s is declared twice", name)
 			}
 			if len(l.words) == 4 && l.words[2] == "like" {
-				t.shapes[name] = slices.Clone(t.shape(l, l.words[3]))
+				t.shapes[name] = t.shape(l, l.words[3])
 			}
 		case "alias":
 			l.need(3)
@@ -85,16 +86,45 @@ func (t *tableFile) load(lines []line) {
 	}
 }
 
-func (t *tableFile) shape(l line, name string) []line {
+// shape returns the lines of the shape in NAME or NAME(ARGUMENT,…), with the arguments in place of $1, $2 and so on.
+func (t *tableFile) shape(l line, call string) []line {
+	name, list, _ := strings.Cut(strings.TrimSuffix(call, ")"), "(")
 	if t.shapes[name] == nil {
 		l.fail("unknown shape %q", name)
 	}
-	return t.shapes[name]
+	lines := slices.Clone(t.shapes[name])
+	for i := range lines {
+		text := strings.Join(lines[i].words, " ")
+		for n, argument := range strings.Split(list, ",") {
+			if list != "" {
+				text = strings.ReplaceAll(text, "$"+strconv.Itoa(n+1), argument)
+			}
+		}
+		lines[i].words = strings.Fields(text)
+	}
+	return lines
+}
+
+// shapeLines returns the forms that a line of a shape stands for: itself, or for `use SHAPE ATTRIBUTE…`, another shape's.
+func (t *tableFile) shapeLines(l line) []line {
+	if l.words[0] != "use" {
+		return []line{l}
+	}
+	l.need(2)
+	lines := t.shape(l, l.words[1])
+	for i := range lines {
+		if !slices.Contains(lines[i].words, "|") {
+			lines[i].words = append(lines[i].words, "|")
+		}
+		lines[i].words = append(lines[i].words, l.words[2:]...)
+	}
+	return lines
 }
 
 // addRow reads OPCODE MNEMONIC SHAPE ATTRIBUTE….
 func (t *tableFile) addRow(l line) {
 	l.need(3)
+	l = t.takeAliases(l)
 	key := strings.Join(l.words[2:], " ")
 	if t.layouts[key] == nil {
 		for _, shapeLine := range t.shape(l, l.words[2]) {
@@ -108,6 +138,27 @@ func (t *tableFile) addRow(l line) {
 		}
 		t.model.forms = append(t.model.forms, form{l.words[1], opcode, t.condition(l, lay.needs...), lay})
 	}
+}
+
+// takeAliases records a row's alias=NAME,…, which hold where the row's needs= does, and returns the rest of the row.
+func (t *tableFile) takeAliases(row line) line {
+	needs := []string{t.family}
+	var rest, names []string
+	for _, word := range row.words {
+		if list, ok := strings.CutPrefix(word, "alias="); ok {
+			names = append(names, strings.Split(list, ",")...)
+			continue
+		}
+		if condition, ok := strings.CutPrefix(word, "needs="); ok {
+			needs = append(needs, condition)
+		}
+		rest = append(rest, word)
+	}
+	for _, name := range names {
+		t.aliases = append(t.aliases, alias{name, row.words[1], t.condition(row, needs...), row})
+	}
+	row.words = rest
+	return row
 }
 
 // parseLayout reads a line of a shape: FORM OPERAND… [| ATTRIBUTE…].
