@@ -85,7 +85,8 @@ type Directive struct {
 	Matches []Range
 	// Captures are the variables that it defined.
 	Captures []Capture
-	// Nearest is the line most like a failed pattern, or nil if none is like it.
+	// Nearest is the line most like a failed pattern. If none is like it, that is the line
+	// where a NEXT, SAME or EMPTY had to match, and nil for the other kinds.
 	Nearest *Nearest
 }
 

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"github.com/wavecheck/wavecheck/internal/filecheckcmd"
 	"github.com/wavecheck/wavecheck/internal/tool"
 )
 
@@ -15,5 +16,5 @@ type command struct {
 
 // commands lists the subcommands in the order of --help.
 var commands = []command{
-	// One line a command.
+	{"filecheck", "check text against CHECK lines, as FileCheck does", filecheckcmd.Main, "FileCheck"},
 }

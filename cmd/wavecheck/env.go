@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"os"
 	"strings"
 
@@ -13,11 +14,30 @@ func nativeEnv() *tool.Env {
 		Stdin:     os.Stdin,
 		Stdout:    os.Stdout,
 		Stderr:    os.Stderr,
-		ReadFile:  os.ReadFile,
+		ReadFile:  readFile,
 		WriteFile: func(name string, data []byte) error { return os.WriteFile(name, data, 0o666) },
 		Getenv:    os.Getenv,
 		Color:     isTerminal(os.Stderr) && showsColor(os.Getenv("TERM")),
 	}
+}
+
+// readFile is os.ReadFile within tool.MaxFileSize, also for a device or a pipe.
+func readFile(name string) ([]byte, error) {
+	info, err := os.Stat(name)
+	switch {
+	case err != nil:
+		return nil, err
+	case info.Size() > tool.MaxFileSize:
+		return nil, tool.ErrTooLarge
+	case info.Mode().IsRegular():
+		return os.ReadFile(name)
+	}
+	file, err := os.Open(name)
+	if err != nil {
+		return nil, err
+	}
+	data, err := tool.ReadAll(file)
+	return data, cmp.Or(err, file.Close())
 }
 
 func isTerminal(file *os.File) bool {

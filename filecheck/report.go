@@ -1,0 +1,244 @@
+package filecheck
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/wavecheck/wavecheck/filecheck/internal/dump"
+	"github.com/wavecheck/wavecheck/internal/diag"
+)
+
+// report tells of an attempt that counts: in the log, the dump's marks and the explanation.
+func (r *run) report(a *attempt) {
+	if r.directives != nil {
+		r.record(a)
+	}
+	if r.log.result == nil {
+		return
+	}
+	if a.found {
+		r.reportFound(a)
+	} else {
+		r.reportNotFound(a)
+	}
+}
+
+func (a *attempt) failed() bool { return a.found == (a.check.kind == Not) || a.problems != nil }
+
+// message words the outcome of a valid pattern.
+func (a *attempt) message() string {
+	c := a.check
+	name, what, how := "implicit EOF", "expected", "found"
+	if c.kind != endOfInput {
+		if name = c.prefix(); c.kind != Count || c.count > 1 {
+			name += c.kind.Suffix()
+		}
+	}
+	if c.literal {
+		name += "{LITERAL}"
+	}
+	if c.kind == Not {
+		what = "excluded"
+	}
+	if !a.found {
+		how = "not found"
+	}
+	text := name + ": " + what + " string " + how + " in input"
+	if c.count > 1 {
+		text += " (" + strconv.Itoa(a.repeat) + " out of " + strconv.Itoa(int(c.count)) + ")"
+	}
+	return text
+}
+
+// note is a remark about a part of the input.
+type note struct {
+	span
+	text string
+}
+
+func (r *run) reportFound(a *attempt) {
+	c, kind := a.check, dump.Found
+	if c.kind == Not {
+		kind = dump.Excluded
+	} else if r.options.Verbosity == 0 || r.options.Verbosity == 1 && c.kind == endOfInput {
+		return
+	}
+	notes := append(r.valueNotes(c, a.match.start), a.captureNotes()...)
+	r.mark(c, kind, note{span: a.match})
+	r.mark(c, kind, notes...)
+	if r.logHeading(a) {
+		r.logNotes(note{a.match, "found here"})
+		r.logNotes(notes...)
+	}
+}
+
+func (r *run) reportNotFound(a *attempt) {
+	if !a.failed() && r.options.Verbosity < 2 {
+		return
+	}
+	c, kind, start := a.check, dump.Missing, span{a.within.start, a.within.start}
+	if a.problems != nil {
+		kind = dump.Invalid
+	} else if c.kind == Not {
+		kind = dump.Absent
+	}
+	r.mark(c, kind, note{span: a.within})
+	for _, problem := range a.problems {
+		r.log.errorAt(c.origin, problem.Offset, problem.Message)
+		r.mark(c, kind, note{start, problem.Message})
+	}
+	notes := r.valueNotes(c, a.within.start)
+	r.mark(c, kind, notes...)
+	if a.problems == nil {
+		if !r.logHeading(a) {
+			return
+		}
+		r.logNotes(note{start, "scanning from here"})
+	}
+	if r.logNotes(notes...); c.kind == Not {
+		return
+	}
+	example := c.text()
+	if c.pattern != nil {
+		example = c.pattern.regex
+	}
+	if at := a.within.start + intendedMatch(example, r.input.Text[a.within.start:a.within.end]); at > a.within.start {
+		r.mark(c, dump.Fuzzy, note{span: span{at, at}})
+		r.logNotes(note{span{at, at}, "possible intended match here"})
+	}
+}
+
+// logHeading logs an attempt's message, unless it is a remark that the dump shows instead.
+func (r *run) logHeading(a *attempt) bool {
+	severity := diag.Error
+	if !a.failed() {
+		if severity = diag.Remark; r.keepsMarks {
+			return false
+		}
+	}
+	at := int(a.check.patternStart)
+	r.log.at(a.check.origin, severity, at, at, a.message())
+	return true
+}
+
+func (r *run) logNotes(notes ...note) {
+	for _, n := range notes {
+		r.log.at(r.input, diag.Note, n.start, n.end, n.text)
+	}
+}
+
+// valueNotes shows, at an offset, the value of each of c's substitutions that has one.
+func (r *run) valueNotes(c *check, at int) (notes []note) {
+	if c.pattern == nil {
+		return nil
+	}
+	for i := range c.pattern.substitutions {
+		s := &c.pattern.substitutions[i]
+		if value, errs := s.value(); errs == nil {
+			notes = append(notes, note{span{at, at}, `with "` + escaped(s.text) + `" equal to ` + quotedValue(value)})
+		}
+	}
+	return notes
+}
+
+// captures returns a match's definitions in the order of the input. Among empty ones at
+// one place, strings come first, and then the order is that of the names.
+func (a *attempt) captures() []definition {
+	if a.check.pattern == nil {
+		return nil
+	}
+	sorted := slices.Clone(a.check.pattern.definitions)
+	slices.SortFunc(sorted, func(x, y definition) int {
+		order := a.group(x.group).start - a.group(y.group).start
+		if order == 0 && x.variable.isString != y.variable.isString {
+			if order = 1; x.variable.isString {
+				order = -1
+			}
+		}
+		return cmp.Or(order, strings.Compare(x.variable.name, y.variable.name))
+	})
+	return sorted
+}
+
+func (a *attempt) captureNotes() (notes []note) {
+	for _, d := range a.captures() {
+		notes = append(notes, note{a.group(d.group), `captured var "` + d.variable.name + `"`})
+	}
+	return notes
+}
+
+// reportDiscarded tells, for -vv, of a DAG's match that overlaps an earlier one.
+func (r *run) reportDiscarded(a *attempt, earlier span) {
+	if r.options.Verbosity < 2 {
+		return
+	}
+	first := len(r.marks)
+	if r.reportFound(a); r.keepsMarks {
+		r.remark(first, dump.Discarded)
+	} else {
+		r.logNotes(note{earlier, "match discarded, overlaps earlier DAG match here"})
+	}
+}
+
+// reportWrongLine tells of a match on the wrong line. between is -1, or the start of a
+// line that was skipped.
+func (r *run) reportWrongLine(c *check, message string, skipped, match span, between int) {
+	r.recordWrongLine(c, message, skipped)
+	r.log.errorAt(c.origin, int(c.patternStart), message)
+	r.logNotes(note{span{skipped.end, skipped.end}, "'next' match was here"},
+		note{span{skipped.start, skipped.start}, "previous match ended here"})
+	if between >= 0 {
+		r.logNotes(note{span{between, between}, "non-matching line after previous match is here"})
+	}
+	first := len(r.marks)
+	for first > 0 && r.marks[first-1].Directive == int(c.index) {
+		first--
+	}
+	if first == len(r.marks) {
+		r.mark(c, dump.WrongLine, note{span: match})
+	}
+	r.remark(first, dump.WrongLine)
+}
+
+func (r *run) mark(c *check, kind dump.Kind, notes ...note) {
+	if !r.keepsMarks || len(notes) == 0 {
+		return
+	}
+	label := r.label(c)
+	for _, n := range notes {
+		r.marks = append(r.marks, dump.Mark{Kind: kind, Directive: int(c.index), Label: label, Start: n.start, End: n.end, Note: n.text})
+	}
+}
+
+// remark changes the kind of the marks from first on.
+func (r *run) remark(first int, kind dump.Kind) {
+	for i := first; i < len(r.marks); i++ {
+		r.marks[i].Kind = kind
+	}
+}
+
+// label names a directive in the dump.
+func (r *run) label(c *check) string {
+	if c.implicit() {
+		return "not:imp" + strconv.Itoa(int(c.index-r.implicit[0].index)+1)
+	}
+	name := [...]string{"check", "next", "same", "empty", "not", "dag", "label", "count", "eof"}[c.kind]
+	if c.kind == Count && c.count == 1 {
+		name = "check"
+	}
+	return name + ":" + strconv.Itoa(c.origin.Line(int(c.patternStart)))
+}
+
+// dumpInput ends the log with the annotated input.
+func (r *run) dumpInput() {
+	o, result := r.options, r.log.result
+	options := dump.Options{Filter: dump.Filter(o.DumpFilter - FilterError), Context: 5, Verbose: o.Verbosity > 0, Color: o.Color}
+	if o.DumpContext != nil {
+		options.Context = max(*o.DumpContext, 0)
+	}
+	result.Log = append(result.Log, "\nInput file: "+o.InputName+"\nCheck file: "+o.CheckName+
+		"\n\n-dump-input=help explains the following input dump.\n\n"...)
+	result.Log = dump.Append(result.Log, &r.input.Source, r.marks, options)
+}
