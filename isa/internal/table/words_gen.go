@@ -11,10 +11,37 @@ const (
 	RoleSrc0
 	RoleSrc1
 	RoleSrc2
+	RoleOffset0
+	RoleOffset1
+	RoleGds
+	RoleCompr
+	RoleVm
+	RoleWaitVdst
+	RoleWaitVaVdst
+	RoleWaitVmVsrc
+	RoleSimm16
+	RoleEn
+	RoleAddr
+	RoleData0
+	RoleOffset
+	RoleData1
+	RoleTgt
+	RoleSrc3
+	RoleDone
+	RoleImm32
+	RoleMode
+	RoleRowEn
+	RoleAttr
+	RoleAttrChan
+	RoleMessage
+	RoleImm
+	RoleEnc
+	RoleAcc
+	RoleReserved
 )
 
 // NumRoles is the number of values of Role.
-const NumRoles = 7
+const NumRoles = 34
 
 var roleNames = [...]string{
 	"",
@@ -24,6 +51,33 @@ var roleNames = [...]string{
 	"src0",
 	"src1",
 	"src2",
+	"offset0",
+	"offset1",
+	"gds",
+	"compr",
+	"vm",
+	"wait_vdst",
+	"wait_va_vdst",
+	"wait_vm_vsrc",
+	"simm16",
+	"en",
+	"addr",
+	"data0",
+	"offset",
+	"data1",
+	"tgt",
+	"src3",
+	"done",
+	"imm32",
+	"mode",
+	"row_en",
+	"attr",
+	"attr_chan",
+	"message",
+	"imm",
+	"enc",
+	"acc",
+	"reserved",
 }
 
 // The values of Notation.
@@ -36,10 +90,26 @@ const (
 	NotationOff
 	NotationNumber
 	NotationLiteral
+	NotationInteger
+	NotationImm16
+	NotationVersion
+	NotationBranch
+	NotationEndpgm
+	NotationWaitcnt
+	NotationDepctr
+	NotationDelayAlu
+	NotationHwreg
+	NotationSendmsg
+	NotationGprIdx
+	NotationSwizzle
+	NotationExportTarget
+	NotationExportSource
+	NotationAttr
+	NotationAttrChan
 )
 
 // NumNotations is the number of values of Notation.
-const NumNotations = 8
+const NumNotations = 24
 
 // The values of Flag.
 const (
@@ -61,10 +131,11 @@ const (
 	FlagStrict
 	FlagSdwa
 	FlagNoinline
+	FlagLdst
 )
 
 // NumFlags is the number of values of Flag.
-const NumFlags = 18
+const NumFlags = 19
 
 // The values of Trait.
 const (
@@ -74,10 +145,14 @@ const (
 	TraitSalu
 	TraitValu
 	TraitVop3
+	TraitDs
+	TraitGws
+	TraitExport
+	TraitNullSdst
 )
 
 // NumTraits is the number of values of Trait.
-const NumTraits = 6
+const NumTraits = 10
 
 // The values of Named.
 const (
@@ -157,6 +232,7 @@ var namedRegisters = [...]NamedInfo{
 const (
 	NoClass Class = iota
 	ClassSGPR32
+	ClassM0CLASS
 	ClassSReg32XM0XEXEC
 	ClassSReg32XEXEC
 	ClassSReg32XEXECHI
@@ -224,11 +300,12 @@ const (
 )
 
 // NumClasses is the number of values of Class.
-const NumClasses = 66
+const NumClasses = 67
 
 var classes = [...]ClassInfo{
 	{"", 0x0, 0, false, false, false, false, false, false, false},
 	{"SGPR_32", 0x0, 1, true, false, false, false, false, false, false},
+	{"M0_CLASS", 0x8000, 1, false, false, false, false, false, false, false},
 	{"SReg_32_XM0_XEXEC", 0x3c3136db, 1, true, true, false, false, false, false, false},
 	{"SReg_32_XEXEC", 0x3c31b6db, 1, true, true, false, false, false, false, false},
 	{"SReg_32_XEXEC_HI", 0x3c33b6db, 1, true, true, false, false, false, false, false},
