@@ -59,6 +59,8 @@ const (
 type Operand struct {
 	Flags   Flag
 	Default int32
+	// Sizes, if it is not zero, has bit n set where a register of n dwords fits. The decoder starts from the class's size.
+	Sizes   uint32
 	Binding Binding
 	// Max and Bits limit a value if they are not zero. Drop and Refuse are masks of an array's elements.
 	Max                uint16

@@ -148,8 +148,8 @@ func (a *arrays) operand(o operand) string {
 		number = strings.ToUpper(o.number)
 	}
 	limits := each(limitNames, func(name string) string { return strconv.Itoa(o.limits[name]) })
-	return fmt.Sprintf("{%s, %d, %d, %s, Role%s, %s, %d, %s, %d, %d, %d, %d}",
-		cmp.Or(strings.Join(slices.Compact(flags), " | "), "0"), o.value, a.binding(o.where), strings.Join(limits, ", "),
+	return fmt.Sprintf("{%s, %d, %#x, %d, %s, Role%s, %s, %d, %s, %d, %d, %d, %d}",
+		cmp.Or(strings.Join(slices.Compact(flags), " | "), "0"), o.value, o.sizes, a.binding(o.where), strings.Join(limits, ", "),
 		camel(o.role), notation, o.class, number, o.neg, o.abs, o.sext, o.high)
 }
 

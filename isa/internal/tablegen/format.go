@@ -34,12 +34,13 @@ type format struct {
 	size       int // in bits
 	fields     []field
 	shorthands map[string]string
+	declared   []string // the words that declare the fields and shorthands
 }
 
 // parseFormat reads `format NAME SIZE FIELD…`.
 func parseFormat(l line) *format {
 	l.need(4)
-	f := &format{name: l.words[1], size: l.integer(l.words[2]), shorthands: map[string]string{}}
+	f := &format{name: l.words[1], size: l.integer(l.words[2]), shorthands: map[string]string{}, declared: l.words[3:]}
 	taken := map[int]bool{}
 	for _, word := range l.words[3:] {
 		head, value, fixed := strings.Cut(word, "=")

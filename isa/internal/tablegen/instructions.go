@@ -63,7 +63,7 @@ func (t *tableFile) load(lines []line) {
 		l.need(2)
 		switch name := l.words[1]; l.words[0] {
 		case "format":
-			t.formats[name] = parseFormat(l)
+			t.formats[name] = parseFormat(t.inheritFields(l))
 			// Formats that differ only in detail share the name before the dot.
 			t.formats[name].name, _, _ = strings.Cut(name, ".")
 		case "form":
@@ -84,6 +84,18 @@ func (t *tableFile) load(lines []line) {
 			t.addRow(l)
 		}
 	}
+}
+
+// inheritFields replaces `like OTHER` in a format's line with that format's fields.
+func (t *tableFile) inheritFields(l line) line {
+	if len(l.words) > 4 && l.words[3] == "like" {
+		other := t.formats[l.words[4]]
+		if other == nil {
+			l.fail("unknown format %q", l.words[4])
+		}
+		l.words = slices.Concat(l.words[:3], other.declared, l.words[5:])
+	}
+	return l
 }
 
 // shape returns the lines of the shape in NAME or NAME(ARGUMENT,…), with the arguments in place of $1, $2 and so on.
@@ -128,7 +140,9 @@ func (t *tableFile) addRow(l line) {
 	key := strings.Join(l.words[2:], " ")
 	if t.layouts[key] == nil {
 		for _, shapeLine := range t.shape(l, l.words[2]) {
-			t.layouts[key] = append(t.layouts[key], spellings(t.parseLayout(shapeLine, l))...)
+			for _, lay := range t.addressLayouts(shapeLine, t.parseLayout(shapeLine, l)) {
+				t.layouts[key] = append(t.layouts[key], spellings(lay)...)
+			}
 		}
 	}
 	for _, lay := range t.layouts[key] {

@@ -10,6 +10,7 @@ type operand struct {
 	class                  int
 	flags                  []string
 	limits                 map[string]int
+	sizes                  sizes
 	where                  binding
 	value                  int
 	neg, abs, sext, high   int
@@ -29,6 +30,12 @@ func (o *operand) written() bool { return !o.is("hidden") && !o.is("implied") }
 func (m *model) parseOperand(l line, f *format, text string) operand {
 	o := operand{limits: map[string]int{}}
 	text, comma := strings.CutSuffix(text, ",")
+	switch text {
+	case "[":
+		text = "open:bracket@-"
+	case "]":
+		text = "close:bracket@-"
+	}
 	text, optional := strings.CutSuffix(text, "?")
 	text, value, _ := strings.Cut(text, "=")
 	text, where, bound := strings.Cut(text, "@")
@@ -81,6 +88,8 @@ func (m *model) applyKind(l line, o *operand, words []string) {
 		switch {
 		case slices.Contains(numberTypes, word):
 			o.number = word
+		case name == "dwords":
+			o.sizes = parseSizes(l, argument)
 		case slices.Contains(limitNames, name):
 			o.limits[name] = l.integer(argument)
 		case m.flags.has(word):
