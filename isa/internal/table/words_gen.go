@@ -294,13 +294,14 @@ const (
 	ClassVS32
 	ClassVS32Lo128
 	ClassVS64
+	ClassVS64Lo256
 	ClassVS128
 	ClassSReg1
 	ClassSReg1XEXEC
 )
 
 // NumClasses is the number of values of Class.
-const NumClasses = 67
+const NumClasses = 68
 
 var classes = [...]ClassInfo{
 	{"", 0x0, 0, false, false, false, false, false, false, false},
@@ -367,6 +368,7 @@ var classes = [...]ClassInfo{
 	{"VS_32", 0x7c37b6db, 1, true, true, true, false, false, false, false},
 	{"VS_32_Lo128", 0x7c37b6db, 1, true, true, true, false, false, true, false},
 	{"VS_64", 0x94924, 2, true, true, true, false, false, false, false},
+	{"VS_64_Lo256", 0x94924, 2, true, true, true, false, false, false, false},
 	{"VS_128", 0x10000, 4, true, true, true, false, false, false, false},
 	{"SReg_1", 0x3c3fffff, 0, true, true, false, false, false, false, true},
 	{"SReg_1_XEXEC", 0x3c317fff, 0, true, true, false, false, false, false, true},
