@@ -94,8 +94,11 @@ type Form struct {
 // Traits is a set of traits.
 type Traits [(NumTraits + 63) / 64]uint64
 
+// Has reports whether a trait is in the set.
+func (s *Traits) Has(t Trait) bool { return s[t/64]>>(t%64)&1 != 0 }
+
 // Has reports whether the form has a trait.
-func (f *Form) Has(t Trait) bool { return f.Traits[t/64]>>(t%64)&1 != 0 }
+func (f *Form) Has(t Trait) bool { return f.Traits.Has(t) }
 
 // Index returns the index in Operands of the first operand with a role, or -1.
 func (f *Form) Index(role Role) int { return int(f.place[role]) - 1 }

@@ -1,0 +1,162 @@
+package codec
+
+import (
+	"github.com/wavecheck/wavecheck/isa/internal/table"
+	"github.com/wavecheck/wavecheck/isa/internal/target"
+)
+
+// match converts the parsed operands into the first usable form that takes them.
+func (a *Assembler) match(m *mnemonic) bool {
+	for _, form := range m.usable {
+		if a.misfit(form) == fits && a.convert(form) {
+			return true
+		}
+	}
+	return false
+}
+
+// fits is what misfit returns when the operands suit the form.
+const fits = -1
+
+// misfit pairs the parsed operands with a form's. It returns the index of the first that has no
+// place, which is their count if there are too few.
+func (a *Assembler) misfit(form *table.Form) int {
+	a.picks = a.picks[:0]
+	next := 0
+	for _, slot := range form.Operands {
+		switch {
+		case isWritten(slot) && next < len(a.args) && a.suits(slot, &a.args[next]):
+			a.picks = append(a.picks, next)
+			next++
+		case slot.Is(table.FlagOptional | table.FlagHidden | table.FlagImplied):
+			a.picks = append(a.picks, -1)
+		default:
+			return next
+		}
+	}
+	if next < len(a.args) {
+		return next
+	}
+	return fits
+}
+
+// suits reports whether a parsed operand can stand in a slot.
+func (a *Assembler) suits(slot *table.Operand, arg *Arg) bool {
+	if slot.Notation != table.NoNotation {
+		if matches := notations[slot.Notation].matches; matches != nil {
+			return matches(a, slot, arg)
+		}
+		return madeFor(slot, arg)
+	}
+	if arg.hasModifiers() && !slot.Is(table.FlagFp|table.FlagInt) {
+		return false
+	}
+	// Before GFX9 an SDWA source is a VGPR.
+	vectorOnly := slot.Is(table.FlagSdwa) && a.t.Gen < target.GFX9
+	switch arg.Kind {
+	case ArgRegister:
+		if vectorOnly {
+			return arg.Reg.in(table.ClassVGPR32.Info()) && a.t.Gen == target.GFX8
+		}
+		return a.suitsRegister(slot, arg.Reg)
+	case ArgConstant:
+		return slot.Number != table.NoNumber && !vectorOnly &&
+			(a.isInlinable(arg, slot.Number) || slot.Is(table.FlagLit) && a.fitsLiteral(arg, slot.Number))
+	case ArgExpr:
+		return slot.Is(table.FlagExpr) && (!is64Bit(slot.Number) || a.t.Has(target.Has64BitLiterals))
+	}
+	return false
+}
+
+// madeFor reports whether an operand came from the parser of the slot's notation.
+func madeFor(slot *table.Operand, arg *Arg) bool {
+	return arg.Kind == ArgValue && arg.Notation == slot.Notation && arg.Role == slot.Role
+}
+
+func (a *Assembler) suitsRegister(slot *table.Operand, reg Reg) bool {
+	class := slot.Class.Info()
+	if reg.isValue() && (slot.Number != table.NoNumber || class.Mask) {
+		return true
+	}
+	if class.Mask {
+		return reg.in(laneMaskClass(a.t).Info()) || a.t.Has(target.AssemblerPermissiveWavesize) && reg.in(table.ClassSReg1.Info())
+	}
+	// An odd tuple matches a source, so that the alignment rule can say what is wrong with it.
+	isSource := slot.Number != table.NoNumber || slot.Is(table.FlagFp|table.FlagInt)
+	return reg.in(class) && (isSource || !reg.isOddTuple() || !needsEvenVGPRs(slot, a.t))
+}
+
+// convert fills the instruction from the operands that misfit paired. It fails if the form turns them down after all.
+func (a *Assembler) convert(form *table.Form) bool {
+	in := &a.in
+	in.reset(form)
+	for i, slot := range form.Operands {
+		if a.picks[i] < 0 {
+			continue
+		}
+		arg := &in.Args[i]
+		*arg = a.args[a.picks[i]]
+		if convert := notations[slot.Notation].convert; convert != nil {
+			convert(a, slot, arg)
+		} else if arg.Kind == ArgConstant && slot.Number != table.NoNumber {
+			a.convertConstant(slot, arg)
+		}
+	}
+	for _, finish := range afterMatch {
+		if !finish(a, in) {
+			return false
+		}
+	}
+	return true
+}
+
+// reportMismatch says why no form matched. Like llvm-mc, it looks at the forms of every GPU, and blames
+// the operand that got furthest in the last variant.
+func (a *Assembler) reportMismatch(m *mnemonic) {
+	if a.reportUnsupported(m) {
+		return
+	}
+	var failures [table.NumVariants]failure
+	var last *failure
+	for _, form := range m.forms {
+		if m.variants.has(form.Variant) {
+			last = &failures[form.Variant]
+			last.add(a.misfit(form), len(a.args), a.available[form.Needs])
+		}
+	}
+	for _, f := range failures {
+		if f.fitsElsewhere && !f.turnedDown {
+			a.p.Error(a.in.Pos, "operands are not valid for this GPU or mode")
+			return
+		}
+	}
+	switch {
+	case last == nil || last.furthest == fits:
+		a.p.Error(a.in.Pos, "invalid operand for instruction")
+	case last.furthest == len(a.args):
+		a.p.Error(a.in.Pos, "too few operands for instruction")
+	case last.furthest > 0 && a.args[last.furthest].Kind == ArgToken && a.args[last.furthest-1].Text == "::":
+		a.p.Error(a.args[last.furthest].Pos, "invalid VOPDY instruction")
+	default:
+		a.p.Error(a.args[last.furthest].Pos, "invalid operand for instruction")
+	}
+}
+
+// failure sums up why the forms of one variant did not match.
+type failure struct {
+	// furthest is the index of the operand to blame, or fits if there is none.
+	furthest                         int
+	tried, fitsElsewhere, turnedDown bool
+}
+
+func (f *failure) add(misfit, count int, available bool) {
+	switch {
+	case !f.tried, misfit == count:
+		f.furthest = misfit
+	case !f.turnedDown && f.furthest != fits:
+		f.furthest = max(f.furthest, misfit)
+	}
+	f.tried = true
+	f.fitsElsewhere = f.fitsElsewhere || misfit == fits && !available
+	f.turnedDown = f.turnedDown || misfit == fits && available
+}

@@ -1,0 +1,60 @@
+package codec
+
+import "github.com/wavecheck/wavecheck/isa/internal/table"
+
+// notation is one way to write an operand. Only print is required.
+type notation struct {
+	// parse pushes the operand. Without it, the operand is read as a register or constant.
+	parse func(a *Assembler, slot *table.Operand) status
+	// matches reports whether a parsed operand can stand in the slot. Without it, what parse pushed with pushValue can.
+	matches func(a *Assembler, slot *table.Operand, arg *Arg) bool
+	// convert adjusts the operand once its form is chosen.
+	convert func(a *Assembler, slot *table.Operand, arg *Arg)
+	// encode returns the field's value, if that is not arg.Value.
+	encode func(in *Inst, slot *table.Operand, arg *Arg) uint64
+	// decode adjusts arg, whose Value is the field's, or refuses the encoding.
+	decode func(d *Decoder, slot *table.Operand, arg *Arg) bool
+	// print appends the operand, or nothing if it is left out.
+	print func(dst []byte, in *Inst, slot *table.Operand, arg *Arg) []byte
+}
+
+var notations = [table.NumNotations]notation{
+	table.NotationBit:     {parse: parseBit, print: printBit},
+	table.NotationInt:     {parse: parseInt, matches: matchesInt, print: printInt},
+	table.NotationArray:   {parse: parseArray, convert: convertArray, print: printArray},
+	table.NotationToken:   {parse: parseToken, matches: matchesToken, print: printToken},
+	table.NotationOff:     {parse: parseToken, matches: matchesToken, print: printToken},
+	table.NotationNumber:  {matches: matchesNumber, print: printNumber},
+	table.NotationLiteral: {matches: matchesLiteral, decode: decodeLiteral, print: printLiteral},
+
+	// Vector ALU
+
+	// Scalar, DS and export
+
+	// Memory
+
+	// Image and matrix
+}
+
+// afterMatch completes a matched instruction. Returning false turns the form down, and the next is tried.
+var afterMatch = [...]func(a *Assembler, in *Inst) bool{
+	// Vector ALU
+
+	// Scalar, DS and export
+
+	// Memory
+
+	// Image and matrix
+}
+
+// afterDecode completes a decoded instruction. Returning false refuses the encoding as this form.
+// One that reads bytes past the format takes them off the front of d.rest.
+var afterDecode = [...]func(d *Decoder, in *Inst) bool{
+	// Vector ALU
+
+	// Scalar, DS and export
+
+	// Memory
+
+	// Image and matrix
+}

@@ -1,0 +1,81 @@
+package codec
+
+import "github.com/wavecheck/wavecheck/isa/internal/table"
+
+// AppendText appends the instruction as llvm-mc prints it.
+func (in *Inst) AppendText(dst []byte) []byte { return in.print(dst, nil) }
+
+// print appends the instruction, and tells onOperand where each operand's text went.
+func (in *Inst) print(dst []byte, onOperand func(index, start, end int)) []byte {
+	dst = append(append(dst, in.Form.Name...), in.Form.Suffix...)
+	comma := false
+	for i, slot := range in.Form.Operands {
+		if slot.Is(table.FlagHidden | table.FlagSilent) {
+			continue
+		}
+		before := len(dst)
+		if comma {
+			dst = append(dst, ',')
+		}
+		dst = append(dst, ' ')
+		start := len(dst)
+		if slot.Notation != table.NoNotation {
+			dst = notations[slot.Notation].print(dst, in, slot, &in.Args[i])
+		} else {
+			dst = in.appendModified(dst, slot, &in.Args[i])
+		}
+		if len(dst) == start {
+			dst = dst[:before]
+			continue
+		}
+		comma = slot.Is(table.FlagComma)
+		if onOperand != nil {
+			onOperand(i, start, len(dst))
+		}
+	}
+	return dst
+}
+
+// appendModified prints a register or constant inside its source modifiers.
+func (in *Inst) appendModified(dst []byte, slot *table.Operand, arg *Arg) []byte {
+	before, after := "", ""
+	switch {
+	case slot.Is(table.FlagInt):
+		if arg.Sext {
+			before, after = "sext(", ")"
+		}
+	case arg.Neg && arg.Abs:
+		before, after = "-|", "|"
+	case arg.Abs:
+		before, after = "|", "|"
+	case arg.Neg && arg.Kind == ArgConstant && arg.Lit == NoLit:
+		before, after = "neg(", ")" // -1 would be another number
+	case arg.Neg:
+		before = "-"
+	}
+	return append(in.appendOperand(append(dst, before...), slot, arg), after...)
+}
+
+// appendOperand prints a register or constant, with a remark if the operand cannot hold it.
+func (in *Inst) appendOperand(dst []byte, slot *table.Operand, arg *Arg) []byte {
+	switch arg.Kind {
+	case ArgExpr:
+		return arg.Expr.AppendText(dst)
+	case ArgConstant:
+		dst = appendConstant(dst, arg, slot.Number, in.Target)
+		if slot.Number == table.NoNumber && arg.Lit == NoLit {
+			dst = append(dst, "/*Invalid immediate*/"...)
+		}
+		return dst
+	}
+	dst = arg.Reg.AppendText(dst)
+	class, even := slot.Class.Info(), needsEvenVGPRs(slot, in.Target)
+	if arg.Reg.isValue() || arg.Reg.in(class) && (!even || !arg.Reg.isOddTuple()) {
+		return dst
+	}
+	dst = append(append(dst, "/*Invalid register, operand has '"...), class.Name...)
+	if even {
+		dst = append(dst, "_Align2"...)
+	}
+	return append(dst, "' register class*/"...)
+}

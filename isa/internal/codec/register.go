@@ -1,0 +1,151 @@
+package codec
+
+import (
+	"math/bits"
+	"strconv"
+
+	"github.com/wavecheck/wavecheck/isa/internal/table"
+	"github.com/wavecheck/wavecheck/isa/internal/target"
+)
+
+// RegFile is a kind of register.
+type RegFile uint8
+
+// The register files.
+const (
+	Special RegFile = iota // a named register
+	SGPR
+	TTMP
+	VGPR
+	AGPR
+)
+
+var filePrefixes = [...]string{SGPR: "s", TTMP: "ttmp", VGPR: "v", AGPR: "a"}
+
+// Half selects 16 bits of a register.
+type Half uint8
+
+// The halves of a register.
+const (
+	Whole Half = iota
+	Low
+	High
+)
+
+// Reg is a register or a run of them.
+type Reg struct {
+	// Index is the first register's number, or the table.Named of a special one.
+	Index  uint16
+	File   RegFile
+	Dwords uint8
+	Half   Half
+}
+
+// Operand codes, and the sizes of the register files.
+const (
+	vectorBit   = 256
+	accBit      = 512
+	highHalfBit = 128 // in the encodings that reach only 128 VGPRs
+	numSGPRs    = 106
+	numTTMPs    = 16
+	numVGPRs    = 256
+	lastTTMP    = 123 // the code of the last trap temporary
+)
+
+func namedReg(n table.Named) Reg { return Reg{Index: uint16(n), Dwords: n.Info().Dwords} }
+
+func (r Reg) isVector() bool { return r.File >= VGPR }
+
+// isValue reports whether the register is read like an inline constant, as src_scc and null are.
+func (r Reg) isValue() bool { return r.File == Special && table.Named(r.Index).Info().Value }
+
+// overlaps reports whether two runs of numbered registers share one.
+func (r Reg) overlaps(o Reg) bool {
+	return r.File == o.File && r.Index < o.Index+uint16(o.Dwords) && o.Index < r.Index+uint16(r.Dwords)
+}
+
+// AppendText appends the register's name.
+func (r Reg) AppendText(dst []byte) []byte {
+	if r.File == Special {
+		return append(dst, table.Named(r.Index).Info().Name...)
+	}
+	dst = append(dst, filePrefixes[r.File]...)
+	if r.Dwords == 1 {
+		return append(appendDecimal(dst, int64(r.Index)), [...]string{"", ".l", ".h"}[r.Half]...)
+	}
+	dst = appendDecimal(append(dst, '['), int64(r.Index))
+	return append(appendDecimal(append(dst, ':'), int64(r.Index)+int64(r.Dwords)-1), ']')
+}
+
+func appendDecimal(dst []byte, n int64) []byte { return strconv.AppendInt(dst, n, 10) }
+
+func appendHex(dst []byte, n uint64) []byte { return strconv.AppendUint(append(dst, "0x"...), n, 16) }
+
+// scalarAlignment is what the first number of a run of scalar registers must be a multiple of.
+func scalarAlignment(dwords int) int { return min(1<<bits.Len(uint(dwords-1)), 4) }
+
+func firstTTMPCode(t *target.Target) int {
+	if t.Gen >= target.GFX9 {
+		return lastTTMP + 1 - numTTMPs
+	}
+	return 112
+}
+
+// namedCode returns the operand code of a named register. GFX11 swapped those of m0 and null.
+func namedCode(n table.Named, t *target.Target) int {
+	code := int(n.Info().Code)
+	if (n == table.RegM0 || n == table.RegNull) && t.Gen >= target.GFX11 {
+		code ^= 1
+	}
+	return code
+}
+
+// code returns the register's operand code.
+func (r Reg) code(t *target.Target) int {
+	switch r.File {
+	case SGPR:
+		return int(r.Index)
+	case TTMP:
+		return firstTTMPCode(t) + int(r.Index)
+	case VGPR:
+		return vectorBit | int(r.Index)
+	case AGPR:
+		return accBit | vectorBit | int(r.Index)
+	}
+	return namedCode(table.Named(r.Index), t)
+}
+
+// in reports whether the register belongs to a class.
+func (r Reg) in(c *table.ClassInfo) bool {
+	if r.File == Special {
+		return c.Named>>r.Index&1 != 0
+	}
+	if r.Dwords != c.Dwords && (!c.Mask || r.Dwords > 2) {
+		return false
+	}
+	switch r.File {
+	case SGPR:
+		return c.SGPR && r.Half == Whole
+	case TTMP:
+		return c.TTMP && r.Half == Whole
+	case AGPR:
+		return c.AGPR && r.Half == Whole
+	}
+	return c.VGPR && c.Half == (r.Half != Whole) && (!c.Lo128 || r.Index < highHalfBit)
+}
+
+// needsEvenVGPRs reports whether an operand's VGPR tuples must start at an even number.
+func needsEvenVGPRs(slot *table.Operand, t *target.Target) bool {
+	c := slot.Class.Info()
+	return c.Dwords > 1 && (c.VGPR || c.AGPR) && t.Has(target.VgprAlign2) && !slot.Is(table.FlagUnaligned)
+}
+
+func (r Reg) isOddTuple() bool { return r.isVector() && r.Dwords > 1 && r.Index%2 != 0 }
+
+// laneMaskClass is the class of the registers that hold one bit for each lane.
+func laneMaskClass(t *target.Target) table.Class {
+	if t.Wave32() {
+		return table.ClassSReg32
+	}
+	return table.ClassSReg64
+}

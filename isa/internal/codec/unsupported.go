@@ -1,0 +1,68 @@
+package codec
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/wavecheck/wavecheck/isa/internal/table"
+	"github.com/wavecheck/wavecheck/isa/internal/target"
+)
+
+// reportUnsupported explains a mnemonic that has no usable form, in place of any error about its operands.
+func (a *Assembler) reportUnsupported(m *mnemonic) bool {
+	if len(m.usable) > 0 {
+		return false
+	}
+	a.p.ClearErrors()
+	a.p.Error(a.in.Pos, a.whyUnsupported(m))
+	return true
+}
+
+func (a *Assembler) whyUnsupported(m *mnemonic) string {
+	if slices.ContainsFunc(m.forms, func(form *table.Form) bool { return a.available[form.Needs] }) {
+		return m.suffix + " variant of this instruction is not supported"
+	}
+	if a.t.Gen >= target.GFX10 && !a.t.Wave32() {
+		wave32 := a.t.AsWave32()
+		if slices.ContainsFunc(m.forms, func(form *table.Form) bool { return m.variants.has(form.Variant) && form.Needs.Holds(wave32) }) {
+			return "instruction requires wavesize=32"
+		}
+	}
+	if m.forms != nil || formsOf(unalias(m.name, nil)) != nil {
+		return "instruction not supported on this GPU"
+	}
+	if similar := a.similarMnemonics(m.name); similar != nil {
+		if last := len(similar) - 1; last > 0 {
+			similar[last] = "or " + similar[last]
+		}
+		return "invalid instruction, did you mean: " + strings.Join(similar, ", ") + "?"
+	}
+	return "invalid instruction"
+}
+
+// similarMnemonics returns the target's mnemonics of the default variant that are within two insertions or deletions.
+func (a *Assembler) similarMnemonics(name string) (similar []string) {
+	for m := range table.Mnemonic(table.NumMnemonics) {
+		if !withinEdits(name, m.String(), 2) {
+			continue
+		}
+		for id, end := m.FormIDs(); id < end; id++ {
+			if id.Variant() == table.VariantDefault && a.available[id.Needs()] {
+				similar = append(similar, m.String())
+				break
+			}
+		}
+	}
+	return similar
+}
+
+// withinEdits reports whether so many insertions and deletions can turn x into y.
+func withinEdits(x, y string, edits int) bool {
+	if len(x) > len(y)+edits || len(y) > len(x)+edits {
+		return false
+	}
+	for x != "" && y != "" && x[0] == y[0] {
+		x, y = x[1:], y[1:]
+	}
+	return x == "" || y == "" || edits > 0 && (withinEdits(x[1:], y, edits-1) || withinEdits(x, y[1:], edits-1))
+}
