@@ -11,6 +11,12 @@ const (
 	RoleSrc0
 	RoleSrc1
 	RoleSrc2
+	RoleImm
+	RoleClamp
+	RoleOpSel
+	RoleOpSelHi
+	RoleNegLo
+	RoleNegHi
 	RoleOffset0
 	RoleOffset1
 	RoleGds
@@ -34,14 +40,13 @@ const (
 	RoleAttr
 	RoleAttrChan
 	RoleMessage
-	RoleImm
 	RoleEnc
 	RoleAcc
 	RoleReserved
 )
 
 // NumRoles is the number of values of Role.
-const NumRoles = 34
+const NumRoles = 39
 
 var roleNames = [...]string{
 	"",
@@ -51,6 +56,12 @@ var roleNames = [...]string{
 	"src0",
 	"src1",
 	"src2",
+	"imm",
+	"clamp",
+	"op_sel",
+	"op_sel_hi",
+	"neg_lo",
+	"neg_hi",
 	"offset0",
 	"offset1",
 	"gds",
@@ -74,7 +85,6 @@ var roleNames = [...]string{
 	"attr",
 	"attr_chan",
 	"message",
-	"imm",
 	"enc",
 	"acc",
 	"reserved",
