@@ -74,7 +74,7 @@ func madeFor(slot *table.Operand, arg *Arg) bool {
 }
 
 func (a *Assembler) suitsRegister(slot *table.Operand, reg Reg) bool {
-	class := slot.Class.Info()
+	class := slot.ClassFor(reg.Dwords).Info()
 	if reg.isValue() && (slot.Number != table.NoNumber || class.Mask) {
 		return true
 	}

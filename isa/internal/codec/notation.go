@@ -34,6 +34,16 @@ var notations = [table.NumNotations]notation{
 	// Memory
 
 	// Image and matrix
+	table.NotationBracket:      {matches: matchesBracket, print: printBracket},
+	table.NotationDim:          {parse: parseDim, print: printDim},
+	table.NotationA16:          {parse: parseA16, print: printBit},
+	table.NotationR128:         {parse: parseR128, print: printR128},
+	table.NotationBlgp:         {parse: parseBlgp, matches: matchesInt, print: printBlgp},
+	table.NotationKey8:         {parse: parseIndexKey, print: printInt},
+	table.NotationKey16:        {parse: parseIndexKey, print: printInt},
+	table.NotationMatrixFormat: {parse: parseChoice, print: printChoice},
+	table.NotationScaleRow:     {parse: parseChoice, print: printChoice},
+	table.NotationScaleFormat:  {parse: parseChoice, print: printChoice},
 }
 
 // afterMatch completes a matched instruction. Returning false turns the form down, and the next is tried.
@@ -57,4 +67,6 @@ var afterDecode = [...]func(d *Decoder, in *Inst) bool{
 	// Memory
 
 	// Image and matrix
+	resizeImage,
+	resizeMatrices,
 }

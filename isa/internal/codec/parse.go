@@ -293,6 +293,9 @@ func (a *Assembler) parseOperand(m *mnemonic) status {
 	if a.atEnd() {
 		return noMatch
 	}
+	if a.atAddressList(m) {
+		return a.parseAddressList()
+	}
 	return a.parseRegisterOrConstant(false, NoLit)
 }
 

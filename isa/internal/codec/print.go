@@ -17,7 +17,9 @@ func (in *Inst) print(dst []byte, onOperand func(index, start, end int)) []byte 
 		if comma {
 			dst = append(dst, ',')
 		}
-		dst = append(dst, ' ')
+		if slot.Role != table.RoleClose && dst[len(dst)-1] != '[' {
+			dst = append(dst, ' ')
+		}
 		start := len(dst)
 		if slot.Notation != table.NoNotation {
 			dst = notations[slot.Notation].print(dst, in, slot, &in.Args[i])
@@ -69,7 +71,8 @@ func (in *Inst) appendOperand(dst []byte, slot *table.Operand, arg *Arg) []byte 
 		return dst
 	}
 	dst = arg.Reg.AppendText(dst)
-	class, even := slot.Class.Info(), needsEvenVGPRs(slot, in.Target)
+	class := slot.ClassFor(arg.Reg.Dwords).Info()
+	even := class.Dwords > 1 && needsEvenVGPRs(slot, in.Target)
 	if arg.Reg.isValue() || arg.Reg.in(class) && (!even || !arg.Reg.isOddTuple()) {
 		return dst
 	}

@@ -137,7 +137,7 @@ func (r Reg) in(c *table.ClassInfo) bool {
 // needsEvenVGPRs reports whether an operand's VGPR tuples must start at an even number.
 func needsEvenVGPRs(slot *table.Operand, t *target.Target) bool {
 	c := slot.Class.Info()
-	return c.Dwords > 1 && (c.VGPR || c.AGPR) && t.Has(target.VgprAlign2) && !slot.Is(table.FlagUnaligned)
+	return (c.Dwords > 1 || slot.Sizes != 0) && (c.VGPR || c.AGPR) && t.Has(target.VgprAlign2) && !slot.Is(table.FlagUnaligned)
 }
 
 func (r Reg) isOddTuple() bool { return r.isVector() && r.Dwords > 1 && r.Index%2 != 0 }

@@ -9,13 +9,14 @@ var rules = [...]func(a *Assembler, in *Inst) bool{
 	checkRefusedElements,
 	// DPP
 
-	// image: d16, dim, tensor r128, MSAA, data size, address size, atomic dmask, gather dmask
+	checkImage,
 
 	// movrels
 
 	// memory: offsets
 
-	// matrix: accvgpr_write, src2, MFMA
+	checkAccWrite,
+	checkMFMA,
 
 	// memory: cache policy, AGPR loads and stores
 
@@ -23,7 +24,7 @@ var rules = [...]func(a *Assembler, in *Inst) bool{
 
 	// DS
 
-	// matrix: blgp
+	checkBlgpSpelling,
 
 	// div_scale
 
@@ -31,7 +32,7 @@ var rules = [...]func(a *Assembler, in *Inst) bool{
 
 	// memory: tfe
 
-	// matrix: WMMA
+	checkWMMAFormats,
 }
 
 func (a *Assembler) validate(in *Inst) bool {

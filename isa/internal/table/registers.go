@@ -35,3 +35,18 @@ type ClassInfo struct {
 
 // Info describes the class.
 func (c Class) Info() *ClassInfo { return &classes[c] }
+
+// ClassFor returns the operand's class for a register of some size, which is Class unless Sizes allows others.
+func (o *Operand) ClassFor(dwords uint8) Class {
+	usual := o.Class.Info()
+	if o.Sizes>>dwords&1 == 0 || usual.Dwords == dwords {
+		return o.Class
+	}
+	for c := range classes {
+		if other := &classes[c]; other.Dwords == dwords && other.VGPR == usual.VGPR && other.AGPR == usual.AGPR &&
+			!other.SGPR && !other.Half {
+			return Class(c)
+		}
+	}
+	return o.Class
+}

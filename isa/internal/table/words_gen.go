@@ -17,6 +17,32 @@ const (
 	RoleOpSelHi
 	RoleNegLo
 	RoleNegHi
+	RoleVdata
+	RoleVaddr
+	RoleTfe
+	RoleOpen
+	RoleClose
+	RoleDmask
+	RoleDim
+	RoleUnorm
+	RoleR128
+	RoleA16
+	RoleLwe
+	RoleDa
+	RoleD16
+	RoleNeg
+	RoleCbsz
+	RoleAbid
+	RoleBlgp
+	RoleIndexKey
+	RoleMatrixAFmt
+	RoleMatrixBFmt
+	RoleMatrixAScale
+	RoleMatrixBScale
+	RoleMatrixAScaleFmt
+	RoleMatrixBScaleFmt
+	RoleMatrixAReuse
+	RoleMatrixBReuse
 	RoleOffset0
 	RoleOffset1
 	RoleGds
@@ -35,6 +61,9 @@ const (
 	RoleSrc3
 	RoleDone
 	RoleImm32
+	RoleIndex
+	RoleScaleSrc0
+	RoleScaleSrc1
 	RoleMode
 	RoleRowEn
 	RoleAttr
@@ -43,10 +72,19 @@ const (
 	RoleEnc
 	RoleAcc
 	RoleReserved
+	RoleAccCd
+	RoleScaleEnc
+	RoleScaleOp
+	RoleScaleClamp
+	RoleScaleOpSel
+	RoleScaleNegHi
+	RoleScaleSrc2
+	RoleScaleOpSelHi
+	RoleScaleNegLo
 )
 
 // NumRoles is the number of values of Role.
-const NumRoles = 39
+const NumRoles = 77
 
 var roleNames = [...]string{
 	"",
@@ -62,6 +100,32 @@ var roleNames = [...]string{
 	"op_sel_hi",
 	"neg_lo",
 	"neg_hi",
+	"vdata",
+	"vaddr",
+	"tfe",
+	"open",
+	"close",
+	"dmask",
+	"dim",
+	"unorm",
+	"r128",
+	"a16",
+	"lwe",
+	"da",
+	"d16",
+	"neg",
+	"cbsz",
+	"abid",
+	"blgp",
+	"index_key",
+	"matrix_a_fmt",
+	"matrix_b_fmt",
+	"matrix_a_scale",
+	"matrix_b_scale",
+	"matrix_a_scale_fmt",
+	"matrix_b_scale_fmt",
+	"matrix_a_reuse",
+	"matrix_b_reuse",
 	"offset0",
 	"offset1",
 	"gds",
@@ -80,6 +144,9 @@ var roleNames = [...]string{
 	"src3",
 	"done",
 	"imm32",
+	"index",
+	"scale_src0",
+	"scale_src1",
 	"mode",
 	"row_en",
 	"attr",
@@ -88,6 +155,15 @@ var roleNames = [...]string{
 	"enc",
 	"acc",
 	"reserved",
+	"acc_cd",
+	"scale_enc",
+	"scale_op",
+	"scale_clamp",
+	"scale_op_sel",
+	"scale_neg_hi",
+	"scale_src2",
+	"scale_op_sel_hi",
+	"scale_neg_lo",
 }
 
 // The values of Notation.
@@ -100,6 +176,16 @@ const (
 	NotationOff
 	NotationNumber
 	NotationLiteral
+	NotationBracket
+	NotationDim
+	NotationA16
+	NotationR128
+	NotationBlgp
+	NotationKey8
+	NotationKey16
+	NotationMatrixFormat
+	NotationScaleRow
+	NotationScaleFormat
 	NotationInteger
 	NotationImm16
 	NotationVersion
@@ -119,7 +205,7 @@ const (
 )
 
 // NumNotations is the number of values of Notation.
-const NumNotations = 24
+const NumNotations = 34
 
 // The values of Flag.
 const (
@@ -155,6 +241,26 @@ const (
 	TraitSalu
 	TraitValu
 	TraitVop3
+	TraitImage
+	TraitAtomic
+	TraitGather
+	TraitMsaa
+	TraitBvh
+	TraitTensor
+	TraitContiguous
+	TraitScattered
+	TraitPartial
+	TraitOffset
+	TraitBias
+	TraitCompare
+	TraitGradients
+	TraitG16
+	TraitLod
+	TraitNocoordinates
+	TraitMai
+	TraitNegates
+	TraitMixed
+	TraitAccWrite
 	TraitDs
 	TraitGws
 	TraitExport
@@ -162,7 +268,7 @@ const (
 )
 
 // NumTraits is the number of values of Trait.
-const NumTraits = 10
+const NumTraits = 30
 
 // The values of Named.
 const (

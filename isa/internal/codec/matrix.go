@@ -1,0 +1,116 @@
+package codec
+
+import (
+	"slices"
+
+	"github.com/wavecheck/wavecheck/isa/internal/syntax"
+	"github.com/wavecheck/wavecheck/isa/internal/table"
+)
+
+// The notations of matrix instructions.
+
+// negOperand is the other spelling of blgp.
+var negOperand = table.Operand{Role: table.RoleNeg}
+
+// parseBlgp parses either spelling, and notes which in the operand's Text.
+func parseBlgp(a *Assembler, slot *table.Operand) status {
+	word := a.p.Tok.Text
+	s := parseInt(a, slot)
+	if s == noMatch {
+		s = parseArray(a, &negOperand)
+	}
+	if s == parsed {
+		arg := a.last()
+		arg.Role, arg.Notation, arg.Text = slot.Role, slot.Notation, word
+	}
+	return s
+}
+
+func printBlgp(dst []byte, in *Inst, slot *table.Operand, arg *Arg) []byte {
+	if !in.Form.Has(table.TraitNegates) {
+		return printInt(dst, in, slot, arg)
+	}
+	neg := negOperand
+	neg.Binding = slot.Binding
+	return printArray(dst, in, &neg, arg)
+}
+
+func parseIndexKey(a *Assembler, slot *table.Operand) status {
+	s := parseInt(a, slot)
+	if s == parsed && !fitsUnsigned(a.last().Value, slot.Binding.Width()) {
+		return a.fail(a.last().Pos, "out of range "+slot.Role.String())
+	}
+	return s
+}
+
+var (
+	matrixFormats = [...]string{"MATRIX_FMT_FP8", "MATRIX_FMT_BF8", "MATRIX_FMT_FP6", "MATRIX_FMT_BF6", "MATRIX_FMT_FP4"}
+	scaleRows     = [...]string{"MATRIX_SCALE_ROW0", "MATRIX_SCALE_ROW1"}
+	scaleFormats  = [...]string{"MATRIX_SCALE_FMT_E8", "MATRIX_SCALE_FMT_E5M3", "MATRIX_SCALE_FMT_E4M3"}
+)
+
+// choices returns the names of a modifier's values.
+func choices(slot *table.Operand) []string {
+	switch slot.Notation {
+	case table.NotationMatrixFormat:
+		return matrixFormats[:]
+	case table.NotationScaleRow:
+		return scaleRows[:]
+	}
+	return scaleFormats[:]
+}
+
+// parseChoice parses NAME:VALUE, where the value is a number or its name.
+func parseChoice(a *Assembler, slot *table.Operand) status {
+	start, names := a.p.Tok.Pos, choices(slot)
+	if !a.acceptWordAnd(slot.Role.String(), syntax.Colon) {
+		return noMatch
+	}
+	tok := a.p.Tok
+	value, ok := int64(slices.Index(names, tok.Text)), true
+	if !a.p.Accept(syntax.Identifier) {
+		value, ok = a.absolute("")
+	}
+	switch {
+	case !ok:
+		return failed
+	case value < 0 || value >= int64(len(names)):
+		return a.fail(tok.Pos, "invalid "+slot.Role.String()+" value")
+	}
+	return a.pushValue(slot, value, start)
+}
+
+func printChoice(dst []byte, in *Inst, slot *table.Operand, arg *Arg) []byte {
+	if names := choices(slot); arg.Value != 0 && arg.Value < int64(len(names)) {
+		return append(appendName(dst, slot), names[arg.Value]...)
+	}
+	return printInt(dst, in, slot, arg)
+}
+
+// matrixSource pairs the matrix A or B with the modifier that chooses the format of its elements.
+type matrixSource struct{ matrix, format table.Role }
+
+func matrixSources(form *table.Form) [2]matrixSource {
+	if form.Has(table.TraitMai) {
+		return [...]matrixSource{{table.RoleSrc0, table.RoleCbsz}, {table.RoleSrc1, table.RoleBlgp}}
+	}
+	return [...]matrixSource{{table.RoleSrc0, table.RoleMatrixAFmt}, {table.RoleSrc1, table.RoleMatrixBFmt}}
+}
+
+// matrixSize returns the dwords that a matrix takes in its format. Its class is the one for 8-bit elements.
+func (in *Inst) matrixSize(source matrixSource) int {
+	elementBits := [...]int{8, 8, 6, 6, 4, 8, 8, 8}[in.value(source.format)&7]
+	return int(in.Form.Operand(source.matrix).Class.Info().Dwords) * elementBits / 8
+}
+
+// resizeMatrices gives a decoded instruction's A and B the sizes of their formats.
+func resizeMatrices(_ *Decoder, in *Inst) bool {
+	if in.Form.Has(table.TraitMixed) {
+		for _, source := range matrixSources(in.Form) {
+			if arg := in.arg(source.matrix); arg.Kind == ArgRegister && arg.Reg.File != Special {
+				arg.Reg.Dwords = uint8(in.matrixSize(source))
+			}
+		}
+	}
+	return true
+}
