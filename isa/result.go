@@ -33,8 +33,15 @@ type Instruction struct {
 	Text string
 	// Bytes is the encoding, with branches resolved where the target is known.
 	Bytes []byte
-	// Offset is its place in its section.
-	Offset int
+	// Unresolved reports that some of Bytes, shown as zeros, are left for a linker.
+	Unresolved bool
+	// Expanded reports that it came from a macro, a repeat or an included file. All that
+	// one statement led to share its Source.
+	Expanded bool
+	// Section is the name of its section, and Offset its place there. Offset is -1 after
+	// data whose size is not known when it is read.
+	Section string
+	Offset  int
 }
 
 // Result is everything that one run of the assembler or disassembler found.
@@ -45,6 +52,10 @@ type Result struct {
 	Log          []byte
 	Instructions []Instruction
 	Diagnostics  []Diagnostic
+	// CodeSize is the bytes in the executable sections, padding included.
+	CodeSize int
+	// MissingIncludes names the files that the source asked for and that were not found.
+	MissingIncludes []string
 	// Failed reports that llvm-mc would exit with status 1.
 	Failed bool
 }

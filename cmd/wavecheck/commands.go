@@ -2,6 +2,7 @@ package main
 
 import (
 	"github.com/wavecheck/wavecheck/internal/filecheckcmd"
+	"github.com/wavecheck/wavecheck/internal/mccmd"
 	"github.com/wavecheck/wavecheck/internal/tool"
 )
 
@@ -16,5 +17,6 @@ type command struct {
 
 // commands lists the subcommands in the order of --help.
 var commands = []command{
+	{"mc", "assemble or disassemble AMDGPU code, as llvm-mc does", mccmd.Main, "llvm-mc"},
 	{"filecheck", "check text against CHECK lines, as FileCheck does", filecheckcmd.Main, "FileCheck"},
 }

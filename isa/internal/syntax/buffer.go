@@ -13,6 +13,8 @@ type Buffer struct {
 	Base Pos
 	// IncludedAt is where reading resumes at the end of an included file.
 	IncludedAt Pos
+	// IncludeDepth counts the files that include it.
+	IncludeDepth int
 	// Origin is the statement of the main file that led to this buffer.
 	Origin diag.Range
 }
@@ -55,4 +57,14 @@ func (p *Parser) Text(start, end Pos) string {
 		return text[:n]
 	}
 	return text
+}
+
+// TokenAt returns the token that starts at pos.
+func (p *Parser) TokenAt(pos Pos) Token {
+	const longest = 256 // keeps many messages inside one long word linear
+	text := p.Text(pos, pos+longest)
+	l := lexer{text: text, base: pos, midLine: true, midStatement: true}
+	var t Token
+	l.next(&t)
+	return t
 }

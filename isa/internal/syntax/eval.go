@@ -8,6 +8,8 @@ type Value struct {
 	// Section is 0 for a number.
 	Section int
 	Offset  int64
+	// Global marks a place named by a global symbol, which a linker may move.
+	Global bool
 }
 
 // memo is a variable's last evaluation. It keeps evaluation linear when variables
@@ -45,7 +47,8 @@ func (e Expr) eval(labels bool, depth int) (Value, bool) {
 		return n.symbol.eval(labels, depth+1)
 	case n.op.unary():
 		v, ok := n.left.eval(labels, depth+1)
-		return Value{v.Section, applyUnary(n.op, v.Offset)}, ok && (v.Section == 0 || n.op == Identity)
+		v.Offset = applyUnary(n.op, v.Offset)
+		return v, ok && (v.Section == 0 || n.op == Identity)
 	case n.op.binary():
 		return e.evalBinary(labels, depth+1)
 	}
@@ -92,9 +95,9 @@ func (e Expr) evalBinary(labels bool, depth int) (Value, bool) {
 func combine(op Op, a, b Value) (Value, bool) {
 	switch {
 	case op == Add && (a.Section == 0 || b.Section == 0):
-		return Value{a.Section + b.Section, a.Offset + b.Offset}, true
+		return Value{a.Section + b.Section, a.Offset + b.Offset, a.Global || b.Global}, true
 	case op == Sub && (b.Section == 0 || a.Section == b.Section):
-		return Value{a.Section - b.Section, a.Offset - b.Offset}, true
+		return Value{a.Section - b.Section, a.Offset - b.Offset, a.Global && b.Section == 0}, true
 	case a.Section != 0 || b.Section != 0:
 		return Value{}, false
 	}
@@ -239,4 +242,37 @@ func occupancy(args []uint64) (uint64, bool) {
 		}
 	}
 	return waves, true
+}
+
+// Relocatable reports whether the expression comes to at most one symbol, less at
+// most one other, plus a constant.
+func (e Expr) Relocatable() bool {
+	added, subtracted := e.countSymbols()
+	return added <= 1 && subtracted <= 1
+}
+
+// countSymbols counts two of each for an expression that is not a sum.
+func (e Expr) countSymbols() (added, subtracted int) {
+	var room [8]*node
+	spine, first := e.spine(room[:0])
+	if _, absolute := first.Absolute(); !absolute {
+		switch first.node.op {
+		case opSymbol:
+			added = 1
+		case Identity:
+			added, subtracted = first.node.left.countSymbols()
+		default:
+			return 2, 2
+		}
+	}
+	for i := len(spine) - 1; i >= 0; i-- {
+		plus, minus := spine[i].right.countSymbols()
+		if spine[i].op == Sub {
+			plus, minus = minus, plus
+		}
+		if added, subtracted = added+plus, subtracted+minus; spine[i].op > Sub && added+subtracted > 0 {
+			return 2, 2
+		}
+	}
+	return added, subtracted
 }

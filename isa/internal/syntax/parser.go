@@ -22,6 +22,8 @@ type Parser struct {
 	Report func(Diagnostic)
 	// OnComment, if set, receives the text of each comment that Next passes.
 	OnComment func(text string)
+	// FatalWarnings makes every warning an error.
+	FatalWarnings bool
 	// OnDot, if set, defines the label that stands for "." in an expression.
 	OnDot func(label *Symbol)
 
@@ -219,6 +221,10 @@ func (p *Parser) Flush() {
 
 // Warning reports a warning at once.
 func (p *Parser) Warning(pos Pos, message string) {
+	if p.FatalWarnings {
+		p.Error(pos, message)
+		return
+	}
 	p.report(Diagnostic{Severity: diag.Warning, Pos: pos, Message: message})
 }
 
@@ -242,3 +248,6 @@ func (p *Parser) Diagnostics() []Diagnostic {
 	p.Flush()
 	return p.reported
 }
+
+// Problem returns why Tok, an Invalid token, is one.
+func (p *Parser) Problem() string { return p.lex.problem }

@@ -112,7 +112,8 @@ func (t *Symbols) Replace(s *Symbol) *Symbol { return t.add(s.Name) }
 
 // SetLabel defines a symbol as a label.
 func (t *Symbols) SetLabel(s *Symbol, place Value) {
-	s.Kind, s.Place, s.Value = Label, place, Expr{}
+	s.Kind, s.Value = Label, Expr{}
+	s.Place.Section, s.Place.Offset = place.Section, place.Offset
 	t.version++
 }
 

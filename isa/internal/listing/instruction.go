@@ -1,0 +1,102 @@
+package listing
+
+import (
+	"strconv"
+
+	"github.com/wavecheck/wavecheck/internal/diag"
+	"github.com/wavecheck/wavecheck/isa/internal/codec"
+)
+
+// Instruction lists in. If code is not empty, it is shown as the encoding. While there
+// are no Streams, the results are the place of its first line in Text, and its own text.
+func (o *Output) Instruction(in *codec.Inst, code []byte) (line diag.Range, text []byte) {
+	if o.Discard {
+		return line, nil
+	}
+	line.Start = len(o.Text)
+	o.Text = in.AppendText(append(o.Text, '\t'))
+	text = o.Text[line.Start+1:]
+	if len(code) > 0 {
+		o.StartComment()
+		o.Text = appendEncoding(o.Text, code, in.Fixups())
+	}
+	line.End = len(o.Text)
+	if len(code) > 0 {
+		for i, fixup := range in.Fixups() {
+			o.Text = append(o.Text, '\n')
+			o.StartComment()
+			o.Text = appendFixup(o.Text, byte('A'+i), fixup)
+		}
+	}
+	if in.Comment != "" {
+		if len(code) > 0 {
+			o.Text = append(o.Text, '\n')
+		}
+		o.StartComment()
+		o.Text = append(o.Text, in.Comment...)
+	}
+	o.EndLine()
+	return line, text
+}
+
+// appendEncoding shows each byte, or the letter of the fixup that will supply it.
+func appendEncoding(dst, code []byte, fixups []codec.Fixup) []byte {
+	const hex = "0123456789abcdef"
+	dst = append(dst, "encoding: ["...)
+	for at, b := range code {
+		letter := byte(0)
+		for i := range fixups {
+			if f := &fixups[i]; f.Offset <= at && at < f.Offset+f.Size {
+				letter = byte('A' + i)
+			}
+		}
+		switch {
+		case letter == 0:
+			dst = append(dst, '0', 'x', hex[b>>4], hex[b&15], ',')
+		case b == 0:
+			dst = append(dst, letter, ',')
+		default:
+			dst = append(dst, '0', 'x', hex[b>>4], hex[b&15], '\'', letter, '\'', ',')
+		}
+	}
+	dst[len(dst)-1] = ']'
+	return dst
+}
+
+func appendFixup(dst []byte, letter byte, f codec.Fixup) []byte {
+	dst = append(append(append(dst, "  fixup "...), letter), " - offset: "...)
+	dst = append(strconv.AppendInt(dst, int64(f.Offset), 10), ", value: "...)
+	dst = append(f.Expr.AppendText(dst), ", kind: "...)
+	switch {
+	case f.Kind == codec.FixupBranch:
+		return append(dst, "fixup_si_sopp_br"...)
+	case f.Expr.PCRelative():
+		dst = append(dst, "FK_PCRel_"...)
+	default:
+		dst = append(dst, "FK_Data_"...)
+	}
+	return strconv.AppendInt(dst, int64(f.Size), 10)
+}
+
+// Entry describes one instruction to whoever collects them.
+type Entry struct {
+	Inst *codec.Inst
+	// Code and Text are valid only during the call that they are passed to. Text is nil
+	// if there is no listing.
+	Code, Text []byte
+	Source     diag.Range
+	Listing    diag.Range
+	Section    string
+	// Offset is -1 if it depends on a size that is not known.
+	Offset   int
+	Expanded bool
+}
+
+// Collector receives as values what the listing and the log show as text.
+type Collector interface {
+	Instruction(Entry)
+	Diagnostic(severity diag.Severity, message string, source diag.Range)
+	// Patch supplies the bytes from offset at of the index'th instruction, or nil if
+	// only a linker can.
+	Patch(index, at int, code []byte)
+}

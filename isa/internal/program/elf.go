@@ -1,0 +1,196 @@
+package program
+
+import (
+	"strings"
+
+	"github.com/wavecheck/wavecheck/isa/internal/syntax"
+)
+
+// elfDirective returns the directives that belong to ELF. Their case matters.
+func elfDirective(name string) handler {
+	switch name {
+	case ".text", ".data", ".bss", ".rodata", ".tdata", ".tbss":
+		return (*assembler).parseStandardSection
+	case ".section", ".pushsection":
+		return (*assembler).parseSection
+	case ".popsection":
+		return (*assembler).parsePopSection
+	case ".previous":
+		return (*assembler).parsePrevious
+	case ".subsection":
+		return (*assembler).parseSubsection
+	case ".weak", ".local", ".hidden", ".internal", ".protected":
+		return (*assembler).parseVisibility
+	case ".size":
+		return (*assembler).parseSize
+	case ".type":
+		return (*assembler).parseType
+	case ".ident", ".version":
+		return (*assembler).parseIdent
+	case ".symver":
+		return (*assembler).parseSymver
+	case ".weakref":
+		return (*assembler).parseWeakref
+	case ".cg_profile":
+		return (*assembler).parseCallProfile
+	}
+	return nil
+}
+
+func (a *assembler) parseVisibility(directive string) bool {
+	for more := !a.atEnd(); more; {
+		name, ok := a.name("expected identifier")
+		if !ok {
+			return false
+		}
+		if a.discarded[name] {
+			continue
+		}
+		s := a.Symbols.Named(name)
+		s.Place.Global = s.Place.Global || directive == ".weak"
+		a.listAttribute(directive, s)
+		if more = !a.atEnd(); more && !a.comma() {
+			return false
+		}
+	}
+	a.Next()
+	return true
+}
+
+func (a *assembler) parseSize(string) bool {
+	s, ok := a.symbol("expected identifier")
+	if !ok || !a.comma() {
+		return false
+	}
+	size, ok := a.ParseExpr()
+	if !ok || !a.Expect(syntax.EndOfStatement, "unexpected token") {
+		return false
+	}
+	a.valueLine("\t.size\t"+nameOf(s)+", ", size)
+	return true
+}
+
+// symbolType returns the name that the listing uses for a symbol type, or "".
+func symbolType(name string) string {
+	for _, t := range [...][2]string{
+		{"function", "STT_FUNC"}, {"object", "STT_OBJECT"}, {"tls_object", "STT_TLS"}, {"common", "STT_COMMON"},
+		{"notype", "STT_NOTYPE"}, {"gnu_indirect_function", "STT_GNU_IFUNC"}, {"gnu_unique_object", "gnu_unique_object"},
+	} {
+		if name == t[0] || name == t[1] {
+			return t[0]
+		}
+	}
+	return ""
+}
+
+func (a *assembler) parseType(string) bool {
+	s, ok := a.symbol("expected identifier")
+	if !ok {
+		return false
+	}
+	a.Accept(syntax.Comma)
+	switch a.Tok.Kind {
+	case syntax.Identifier, syntax.String:
+	case syntax.Hash, syntax.Percent, syntax.At:
+		a.Next()
+	default:
+		return a.Fail(`expected STT_<TYPE_IN_UPPER_CASE>, '#<type>', '@<type>', '%<type>' or "<type>"`)
+	}
+	pos := a.Tok.Pos
+	name, ok := a.name("expected symbol type")
+	switch {
+	case !ok:
+		return false
+	case symbolType(name) == "":
+		return a.FailAt(pos, "unsupported attribute")
+	case !a.Expect(syntax.EndOfStatement, "expected end of directive"):
+		return false
+	}
+	a.line("\t.type\t", nameOf(s), ",@", symbolType(name))
+	return true
+}
+
+func (a *assembler) parseIdent(directive string) bool {
+	text := a.Tok
+	if !a.Expect(syntax.String, "expected string") {
+		return false
+	}
+	if directive == ".version" {
+		a.emitVersionNote(text.Contents())
+		return true
+	}
+	if !a.Expect(syntax.EndOfStatement, "expected end of directive") {
+		return false
+	}
+	a.line("\t.ident\t", quote(text.Contents()))
+	return true
+}
+
+func (a *assembler) emitVersionNote(version string) {
+	a.pushSection()
+	a.switchSection(a.sections.get(section{sectionKey: sectionKey{name: ".note"}, kind: sectionNote}), 0)
+	for _, word := range [...]int64{int64(len(version)) + 1, 0, 1} {
+		a.emitValue(syntax.Constant(word), 4)
+	}
+	a.emitBytes(version)
+	a.emitValue(syntax.Constant(0), 1)
+	a.emitAlignment(alignment{boundary: 4, hasFill: true, fillSize: 1})
+	a.popSection()
+}
+
+func (a *assembler) parseSymver(string) bool {
+	s, ok := a.symbol("expected identifier")
+	if !ok || !a.Expect(syntax.Comma, "expected a comma") {
+		return false
+	}
+	name, ok := a.name("expected identifier")
+	if !ok {
+		return false
+	}
+	if !strings.Contains(name, "@") {
+		return a.Fail("expected a '@' in the name")
+	}
+	if a.Accept(syntax.Comma) {
+		if action, _ := a.ParseName(); action != "remove" {
+			return a.Fail("expected 'remove'")
+		}
+		if !strings.Contains(name, "@@@") {
+			name += ", remove"
+		}
+	}
+	a.Accept(syntax.EndOfStatement)
+	a.line(".symver ", nameOf(s), ", ", name)
+	return true
+}
+
+func (a *assembler) parseWeakref(string) bool {
+	alias, ok := a.symbol("expected identifier")
+	if !ok || !a.Expect(syntax.Comma, "expected a comma") {
+		return false
+	}
+	s, ok := a.symbol("expected identifier")
+	if ok {
+		a.line(".weakref ", nameOf(alias), ", ", nameOf(s))
+	}
+	return ok
+}
+
+func (a *assembler) parseCallProfile(string) bool {
+	operands := ""
+	for range 2 {
+		s, ok := a.symbol("expected identifier in directive")
+		if !ok || !a.Expect(syntax.Comma, "expected a comma") {
+			return false
+		}
+		operands += nameOf(s) + ", "
+	}
+	var count int64
+	if !a.integer(&count, "expected integer") {
+		return false
+	}
+	if !a.atEnd() {
+		return a.Fail("unexpected token in directive")
+	}
+	a.line("\t.cg_profile ", operands, utoa(uint64(count)))
+	return true
+}

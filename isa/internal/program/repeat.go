@@ -1,0 +1,100 @@
+package program
+
+import (
+	"strings"
+
+	"github.com/wavecheck/wavecheck/isa/internal/syntax"
+)
+
+// parseRepeatBody reads up to the matching .endr, and stops at the end of its line.
+func (a *assembler) parseRepeatBody(m *macro) bool {
+	start := a.Tok.Pos
+	for depth := 0; ; a.skipStatement() {
+		switch first := a.Tok; {
+		case first.Kind == syntax.EOF:
+			a.reportNow(a.statement, "no matching '.endr' in definition")
+			return false
+		case first.Is(".rept") || first.Is(".rep") || first.Is(".irp") || first.Is(".irpc"):
+			depth++
+		case first.Is(".endr"):
+			if depth--; depth < 0 {
+				m.body = a.Text(start, first.Pos)
+				if a.Next(); !a.atEnd() {
+					a.reportNow(a.Tok.Pos, "expected newline")
+				}
+				return a.atEnd()
+			}
+		}
+	}
+}
+
+func (a *assembler) parseRept(name string) bool {
+	pos := a.Tok.Pos
+	e, ok := a.ParseExpr()
+	if !ok {
+		return false
+	}
+	count, ok := e.Absolute()
+	switch {
+	case !ok:
+		return a.FailAt(pos, "unexpected token in '"+name+"' directive")
+	case count < 0:
+		return a.FailAt(pos, "Count is negative")
+	}
+	var m macro
+	end := a.PrevEnd()
+	if !a.endStatement() || !a.parseRepeatBody(&m) {
+		return false
+	}
+	// Refuse a count that is too large before doing any of the work.
+	lines, bytes := strings.Count(m.body, "\n"), len(m.body)
+	if !a.spend(pos, count, lines, bytes) {
+		return false
+	}
+	a.spend(pos, count, -lines, -bytes)
+	text := a.macros.scratch[:0]
+	for ; count > 0 && m.body != "" && ok; count-- {
+		text, ok = a.expand(text, &m, nil, false)
+	}
+	return ok && a.enter(text, ".endr\n", end)
+}
+
+func (a *assembler) parseIrp(directive string) bool {
+	name, ok := a.name("expected identifier in '" + directive + "' directive")
+	if !ok || !a.comma() {
+		return false
+	}
+	var m macro
+	values, ok := a.parseArguments(&m)
+	if !ok {
+		return false
+	}
+	if directive == ".irpc" {
+		if len(values) != 1 || values[0].tokens != 1 {
+			return a.Fail("unexpected token in '.irpc' directive")
+		}
+		letters := values[0].text
+		values = make([]argument, len(letters))
+		for i := range values {
+			values[i].text = letters[i : i+1]
+		}
+	}
+	end := a.PrevEnd()
+	if !a.endStatement() || !a.parseRepeatBody(&m) {
+		return false
+	}
+	m.addParameter(parameter{name: name})
+	text := a.macros.scratch[:0]
+	for i := 0; i < len(values) && ok; i++ {
+		text, ok = a.expand(text, &m, values[i:i+1], true)
+	}
+	return ok && a.enter(text, ".endr\n", end)
+}
+
+func (a *assembler) parseEndr(string) bool {
+	if len(a.macros.active) == 0 {
+		return a.Fail("unmatched '.endr' directive")
+	}
+	a.leave()
+	return true
+}

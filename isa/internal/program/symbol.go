@@ -1,0 +1,260 @@
+package program
+
+import (
+	"math/bits"
+	"strings"
+
+	"github.com/wavecheck/wavecheck/isa/internal/syntax"
+)
+
+func symbolDirective(name string) handler {
+	switch name {
+	case ".set", ".equ", ".equiv", ".lto_set_conditional":
+		return (*assembler).parseSet
+	case ".globl", ".global", ".lazy_reference", ".no_dead_strip", ".symbol_resolver", ".private_extern", ".reference",
+		".weak_definition", ".weak_reference", ".weak_def_can_be_hidden", ".cold", ".memtag":
+		return (*assembler).parseAttribute
+	case ".extern":
+		return func(a *assembler, _ string) bool { a.skipStatement(); return true }
+	case ".comm", ".common", ".lcomm":
+		return (*assembler).parseCommon
+	case ".addrsig", ".addrsig_sym":
+		return (*assembler).parseAddrsig
+	case ".lto_discard":
+		return (*assembler).parseDiscard
+	case ".reloc":
+		return (*assembler).parseReloc
+	}
+	return nil
+}
+
+func (a *assembler) parseLabel(first syntax.Token, name string) bool {
+	if !a.needSection() {
+		return false
+	}
+	if a.Next(); name == "." {
+		return a.FailAt(first.Pos, "invalid use of pseudo-symbol '.' as a label")
+	}
+	var s *syntax.Symbol
+	if first.Kind == syntax.Integer {
+		s = a.Symbols.NewLocal(first.Int)
+	} else {
+		s = a.Symbols.Named(name)
+	}
+	if a.Tok.Kind == syntax.Hash { // starts a comment here, as at the start of a line
+		comment := syntax.Token{Kind: syntax.EndOfStatement, Pos: a.Tok.Pos, Text: a.textToEnd()}
+		a.Skip()
+		if a.OnComment != nil {
+			a.OnComment(comment.Text)
+		}
+	} else {
+		a.Accept(syntax.EndOfStatement)
+	}
+	if a.discarded[name] {
+		return true
+	}
+	if s.Redefinable {
+		s.Kind, s.Redefinable = syntax.Undefined, false
+	}
+	if s.Kind == syntax.Label || s.Kind == syntax.Variable {
+		a.reportPlain(first.Pos, "symbol '"+s.Name+"' is already defined")
+		a.listLabel(s)
+		return true
+	}
+	a.defineLabel(s)
+	return true
+}
+
+func (a *assembler) defineLabel(s *syntax.Symbol) {
+	a.Symbols.SetLabel(s, a.here())
+	a.listLabel(s)
+}
+
+func (a *assembler) listLabel(s *syntax.Symbol) {
+	a.out.Text = s.AppendName(a.out.Text)
+	a.line(":")
+}
+
+func (a *assembler) parseSet(directive string) bool {
+	name, ok := a.name("expected identifier")
+	return ok && a.comma() && a.parseAssignment(name, directive)
+}
+
+func (a *assembler) parseAssignment(name, directive string) bool {
+	pos := a.Tok.Pos
+	value, ok := a.ParseExpr()
+	switch {
+	case !ok:
+		return a.Fail("missing expression")
+	case !a.endStatement():
+		return false
+	case value.Specifier() != syntax.NoSpecifier:
+		return a.FailAt(pos, "relocation specifier not permitted in symbol equating")
+	}
+	redefinable := directive != ".equiv" && directive != ".lto_set_conditional"
+	s := a.Symbols.Find(name)
+	switch {
+	case s == nil && name == ".":
+		return a.emitOrg(value, 0)
+	case s == nil:
+		s = a.Symbols.Named(name)
+	case (s.Kind == syntax.Variable || s.Kind == syntax.Label) && !(redefinable && s.Redefinable):
+		return a.FailAt(pos, "redefinition of '"+name+"'")
+	case s.Redefinable:
+		s = a.Symbols.Replace(s)
+		a.counts.replace(s)
+	}
+	s.Redefinable = redefinable
+	switch {
+	case a.discarded[name]:
+	case directive != ".lto_set_conditional":
+		a.assign(s, value)
+		if directive != "=" {
+			a.listAttribute(".no_dead_strip", s)
+		}
+	case !value.IsSymbolRef():
+		return a.FailAt(pos, "expected identifier")
+	default:
+		a.valueLine(".lto_set_conditional "+nameOf(s)+", ", value)
+	}
+	return true
+}
+
+func (a *assembler) assign(s *syntax.Symbol, value syntax.Expr) {
+	a.Symbols.Set(s, value)
+	a.out.Text = s.AppendName(append(a.out.Text, ".set "...))
+	a.valueLine(", ", value)
+}
+
+func (a *assembler) listAttribute(directive string, s *syntax.Symbol) {
+	a.write("\t", directive, "\t")
+	a.out.Text = s.AppendName(a.out.Text)
+	a.out.EndLine()
+}
+
+func (a *assembler) parseAttribute(directive string) bool {
+	return a.each(func() bool {
+		pos := a.Tok.Pos
+		name, ok := a.name("expected identifier")
+		if !ok || a.discarded[name] {
+			return ok
+		}
+		s := a.Symbols.Named(name)
+		switch {
+		case strings.HasPrefix(name, ".L") && directive != ".memtag":
+			return a.FailAt(pos, "non-local symbol required")
+		case directive == ".cold" && !a.out.Discard:
+			return a.FailAt(pos, "unable to emit symbol attribute")
+		case directive == ".globl" || directive == ".global":
+			s.Place.Global = true
+			a.listAttribute(".globl", s)
+		case directive == ".weak_reference":
+			a.line("\t.weak_reference ", nameOf(s))
+		default:
+			a.listAttribute(directive, s)
+		}
+		return true
+	})
+}
+
+func (a *assembler) parseCommon(directive string) bool {
+	if !a.needSection() {
+		return false
+	}
+	pos := a.Tok.Pos
+	s, ok := a.symbol("expected identifier in directive")
+	if !ok || !a.comma() {
+		return false
+	}
+	var size, alignment int64
+	sizePos := a.Tok.Pos
+	if !a.absolute(&size) {
+		return false
+	}
+	if a.Accept(syntax.Comma) {
+		alignPos := a.Tok.Pos
+		switch {
+		case !a.absolute(&alignment):
+			return false
+		case directive == ".lcomm":
+			return a.FailAt(alignPos, "alignment not supported on this target")
+		}
+	}
+	switch {
+	case !a.endStatement():
+		return false
+	case size < 0:
+		return a.FailAt(sizePos, "size must be non-negative")
+	case !a.undefine(s):
+		return a.FailAt(pos, "invalid symbol redefinition")
+	case directive == ".lcomm":
+		a.line("\t.lcomm\t", nameOf(s), ",", itoa(size))
+	default:
+		a.line("\t.comm\t", nameOf(s), ",", itoa(size), ",", itoa(alignment&63))
+	}
+	return true
+}
+
+// undefine drops the value of a symbol that may be redefined, and reports whether it now has none.
+func (a *assembler) undefine(s *syntax.Symbol) bool {
+	if s.Redefinable {
+		s.Kind, s.Redefinable = syntax.Undefined, false
+	}
+	return !s.Defined()
+}
+
+func isPowerOfTwo(v int64) bool { return bits.OnesCount64(uint64(v)) == 1 }
+
+func (a *assembler) parseAddrsig(directive string) bool {
+	operand := ""
+	if directive == ".addrsig_sym" {
+		s, ok := a.symbol("expected identifier")
+		if !ok {
+			return false
+		}
+		operand = " " + nameOf(s)
+	}
+	if !a.endStatement() {
+		return false
+	}
+	a.line("\t", directive, operand)
+	return true
+}
+
+func (a *assembler) parseDiscard(string) bool {
+	a.discarded = map[string]bool{}
+	return a.each(func() bool {
+		name, ok := a.name("expected identifier")
+		if ok {
+			a.discarded[name] = true
+		}
+		return ok
+	})
+}
+
+func (a *assembler) parseReloc(string) bool {
+	offset, ok := a.ParseExpr()
+	if !ok || !a.comma() {
+		return false
+	}
+	operands := offset.String() + ", " + a.Tok.Text
+	if !a.Expect(syntax.Identifier, "expected relocation name") {
+		return false
+	}
+	if a.Accept(syntax.Comma) {
+		pos := a.Tok.Pos
+		value, ok := a.ParseExpr()
+		if !ok {
+			return false
+		}
+		if !value.Relocatable() {
+			return a.FailAt(pos, "expression must be relocatable")
+		}
+		operands += ", " + value.String()
+	}
+	if !a.endStatement() {
+		return false
+	}
+	a.line("\t.reloc ", operands)
+	return true
+}

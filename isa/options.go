@@ -1,0 +1,59 @@
+package isa
+
+import "io"
+
+// Options are the rest of llvm-mc's flags. The zero value gives its defaults.
+type Options struct {
+	// Name is the source's name in messages. The default is "<stdin>".
+	Name string
+	// Triple selects the system, such as "amdgcn-amd-amdhsa". The default is "amdgcn".
+	Triple string
+
+	// ShowEncoding adds each instruction's bytes to the listing.
+	ShowEncoding bool
+	// CommentColumn is where the listing's comments start. The default is 40, and a
+	// comment that does not fit follows after one blank.
+	CommentColumn int
+	// PreserveComments keeps the source's comments in the listing.
+	PreserveComments bool
+	// NoListing leaves the listing empty, as -filetype=null does.
+	NoListing bool
+	// NoWarnings drops the assembler's warnings, and FatalWarnings makes them errors.
+	NoWarnings, FatalWarnings bool
+	// Color puts terminal colours in the log.
+	Color bool
+
+	// Hex makes Disassemble read pairs of hexadecimal digits, as in "0000b0bf".
+	Hex bool
+
+	// Symbols are defined before the first line.
+	Symbols []Symbol
+	// ReadFile reads the files that .include and .incbin name. If it is nil, none is found.
+	ReadFile func(name string) ([]byte, error)
+	// IncludeDirs are tried in turn for a file that is not found under its own name.
+	IncludeDirs []string
+	// NoInitialSection makes a section directive necessary before any code or data.
+	NoInitialSection bool
+	// CodeObjectVersion is the HSA code object version until the source states one. The default is 6.
+	CodeObjectVersion int
+	// MaxMacroDepth is how deep macro calls may nest. The default is 20.
+	MaxMacroDepth int
+
+	// Streams, if set, receive the text as it is made. That is faster and takes less
+	// memory, and the Result then has only Failed and MissingIncludes.
+	Streams *Streams
+}
+
+// Symbol is a name for a number.
+type Symbol struct {
+	Name  string
+	Value int64
+}
+
+// Streams are where text goes. Errors from the writers are left for their owner to notice.
+type Streams struct {
+	Listing io.Writer
+	// Print receives the text of .print directives.
+	Print io.Writer
+	Log   io.Writer
+}
