@@ -32,6 +32,12 @@ var notations = [table.NumNotations]notation{
 	// Scalar, DS and export
 
 	// Memory
+	table.NotationCpol:         {parse: parseCachePolicy, matches: matchesCachePolicy, print: printCachePolicy},
+	table.NotationFlatOffset:   {parse: parseFlatOffset, print: printInt},
+	table.NotationForcedBit:    {parse: parseBit, convert: convertForcedBit, print: printBit},
+	table.NotationEarlyFormat:  {parse: parseFormatAndOffset, print: printNothing},
+	table.NotationBufferFormat: {print: printBufferFormat},
+	table.NotationGap:          {print: printNothing},
 
 	// Image and matrix
 	table.NotationBracket:      {matches: matchesBracket, print: printBracket},

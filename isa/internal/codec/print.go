@@ -26,7 +26,7 @@ func (in *Inst) print(dst []byte, onOperand func(index, start, end int)) []byte 
 		} else {
 			dst = in.appendModified(dst, slot, &in.Args[i])
 		}
-		if len(dst) == start {
+		if len(dst) == start && slot.Notation != table.NotationGap {
 			dst = dst[:before]
 			continue
 		}

@@ -13,12 +13,13 @@ var rules = [...]func(a *Assembler, in *Inst) bool{
 
 	// movrels
 
-	// memory: offsets
+	checkOffset,
 
 	checkAccWrite,
 	checkMFMA,
 
-	// memory: cache policy, AGPR loads and stores
+	checkCachePolicy,
+	checkAGPRData,
 
 	checkAlignment,
 
@@ -30,7 +31,7 @@ var rules = [...]func(a *Assembler, in *Inst) bool{
 
 	// scalar: waitcnt
 
-	// memory: tfe
+	checkStoreTFE,
 
 	checkWMMAFormats,
 }

@@ -43,6 +43,16 @@ const (
 	RoleMatrixBScaleFmt
 	RoleMatrixAReuse
 	RoleMatrixBReuse
+	RoleCpol
+	RoleOffen
+	RoleIdxen
+	RoleAddr64
+	RoleLds
+	RoleEarlyFormat
+	RoleFormat
+	RoleOffset
+	RoleData0
+	RoleData1
 	RoleOffset0
 	RoleOffset1
 	RoleGds
@@ -53,25 +63,46 @@ const (
 	RoleWaitVmVsrc
 	RoleSimm16
 	RoleEn
+	RoleOff
+	RoleSrsrc
+	RoleSoffset
 	RoleAddr
-	RoleData0
-	RoleOffset
-	RoleData1
 	RoleTgt
 	RoleSrc3
 	RoleDone
 	RoleImm32
+	RoleSbase
+	RoleSaddr
 	RoleIndex
 	RoleScaleSrc0
 	RoleScaleSrc1
 	RoleMode
+	RoleSdata
 	RoleRowEn
 	RoleAttr
 	RoleAttrChan
 	RoleMessage
+	RoleGap
 	RoleEnc
+	RoleGlc
+	RoleRsrc
+	RoleSlc
+	RoleScc
+	RoleData
 	RoleAcc
+	RoleDlc
+	RoleNv
+	RoleScope
+	RoleTh
+	RoleIoffset
+	RoleScaleOffset
+	RoleSve
 	RoleReserved
+	RoleSeg
+	RoleDst
+	RoleBase
+	RoleSoe
+	RoleLiteral
 	RoleAccCd
 	RoleScaleEnc
 	RoleScaleOp
@@ -84,7 +115,7 @@ const (
 )
 
 // NumRoles is the number of values of Role.
-const NumRoles = 77
+const NumRoles = 108
 
 var roleNames = [...]string{
 	"",
@@ -126,6 +157,16 @@ var roleNames = [...]string{
 	"matrix_b_scale_fmt",
 	"matrix_a_reuse",
 	"matrix_b_reuse",
+	"cpol",
+	"offen",
+	"idxen",
+	"addr64",
+	"lds",
+	"early_format",
+	"format",
+	"offset",
+	"data0",
+	"data1",
 	"offset0",
 	"offset1",
 	"gds",
@@ -136,25 +177,46 @@ var roleNames = [...]string{
 	"wait_vm_vsrc",
 	"simm16",
 	"en",
+	"off",
+	"srsrc",
+	"soffset",
 	"addr",
-	"data0",
-	"offset",
-	"data1",
 	"tgt",
 	"src3",
 	"done",
 	"imm32",
+	"sbase",
+	"saddr",
 	"index",
 	"scale_src0",
 	"scale_src1",
 	"mode",
+	"sdata",
 	"row_en",
 	"attr",
 	"attr_chan",
 	"message",
+	"gap",
 	"enc",
+	"glc",
+	"rsrc",
+	"slc",
+	"scc",
+	"data",
 	"acc",
+	"dlc",
+	"nv",
+	"scope",
+	"th",
+	"ioffset",
+	"scale_offset",
+	"sve",
 	"reserved",
+	"seg",
+	"dst",
+	"base",
+	"soe",
+	"literal",
 	"acc_cd",
 	"scale_enc",
 	"scale_op",
@@ -186,6 +248,12 @@ const (
 	NotationMatrixFormat
 	NotationScaleRow
 	NotationScaleFormat
+	NotationCpol
+	NotationFlatOffset
+	NotationForcedBit
+	NotationEarlyFormat
+	NotationBufferFormat
+	NotationGap
 	NotationInteger
 	NotationImm16
 	NotationVersion
@@ -205,7 +273,7 @@ const (
 )
 
 // NumNotations is the number of values of Notation.
-const NumNotations = 34
+const NumNotations = 40
 
 // The values of Flag.
 const (
@@ -227,11 +295,14 @@ const (
 	FlagStrict
 	FlagSdwa
 	FlagNoinline
+	FlagReturns
+	FlagNoreturn
+	FlagScalar
 	FlagLdst
 )
 
 // NumFlags is the number of values of Flag.
-const NumFlags = 19
+const NumFlags = 22
 
 // The values of Trait.
 const (
@@ -261,6 +332,14 @@ const (
 	TraitNegates
 	TraitMixed
 	TraitAccWrite
+	TraitSmem
+	TraitFlat
+	TraitBuffer
+	TraitMemory
+	TraitStore
+	TraitReturning
+	TraitNonreturning
+	TraitScalable
 	TraitDs
 	TraitGws
 	TraitExport
@@ -268,7 +347,7 @@ const (
 )
 
 // NumTraits is the number of values of Trait.
-const NumTraits = 30
+const NumTraits = 38
 
 // The values of Named.
 const (
@@ -373,6 +452,7 @@ const (
 	ClassVGPR32Lo128
 	ClassVRegOrLds32
 	ClassAGPR32
+	ClassVReg32
 	ClassVReg64
 	ClassVReg96
 	ClassVReg128
@@ -386,6 +466,7 @@ const (
 	ClassVReg384
 	ClassVReg512
 	ClassVReg1024
+	ClassAReg32
 	ClassAReg64
 	ClassAReg96
 	ClassAReg128
@@ -417,7 +498,7 @@ const (
 )
 
 // NumClasses is the number of values of Class.
-const NumClasses = 68
+const NumClasses = 70
 
 var classes = [...]ClassInfo{
 	{"", 0x0, 0, false, false, false, false, false, false, false},
@@ -447,6 +528,7 @@ var classes = [...]ClassInfo{
 	{"VGPR_32_Lo128", 0x0, 1, false, false, true, false, false, true, false},
 	{"VRegOrLds_32", 0x40000000, 1, false, false, true, false, false, false, false},
 	{"AGPR_32", 0x0, 1, false, false, false, true, false, false, false},
+	{"VReg_32", 0x0, 1, false, false, true, false, false, false, false},
 	{"VReg_64", 0x0, 2, false, false, true, false, false, false, false},
 	{"VReg_96", 0x0, 3, false, false, true, false, false, false, false},
 	{"VReg_128", 0x0, 4, false, false, true, false, false, false, false},
@@ -460,6 +542,7 @@ var classes = [...]ClassInfo{
 	{"VReg_384", 0x0, 12, false, false, true, false, false, false, false},
 	{"VReg_512", 0x0, 16, false, false, true, false, false, false, false},
 	{"VReg_1024", 0x0, 32, false, false, true, false, false, false, false},
+	{"AReg_32", 0x0, 1, false, false, false, true, false, false, false},
 	{"AReg_64", 0x0, 2, false, false, false, true, false, false, false},
 	{"AReg_96", 0x0, 3, false, false, false, true, false, false, false},
 	{"AReg_128", 0x0, 4, false, false, false, true, false, false, false},

@@ -100,19 +100,19 @@ func (t *tableFile) inheritFields(l line) line {
 
 // shape returns the lines of the shape in NAME or NAME(ARGUMENT,…), with the arguments in place of $1, $2 and so on.
 func (t *tableFile) shape(l line, call string) []line {
-	name, list, _ := strings.Cut(strings.TrimSuffix(call, ")"), "(")
+	name, list, called := strings.Cut(strings.TrimSuffix(call, ")"), "(")
 	if t.shapes[name] == nil {
 		l.fail("unknown shape %q", name)
 	}
-	lines := slices.Clone(t.shapes[name])
-	for i := range lines {
-		text := strings.Join(lines[i].words, " ")
-		for n, argument := range strings.Split(list, ",") {
-			if list != "" {
-				text = strings.ReplaceAll(text, "$"+strconv.Itoa(n+1), argument)
-			}
+	var pairs []string
+	for n, argument := range strings.Split(list, ",") {
+		if called {
+			pairs = append(pairs, "$"+strconv.Itoa(n+1), argument)
 		}
-		lines[i].words = strings.Fields(text)
+	}
+	lines, arguments := slices.Clone(t.shapes[name]), strings.NewReplacer(pairs...)
+	for i := range lines {
+		lines[i].words = strings.Fields(arguments.Replace(strings.Join(lines[i].words, " ")))
 	}
 	return lines
 }
