@@ -30,6 +30,22 @@ var notations = [table.NumNotations]notation{
 	// Vector ALU
 
 	// Scalar, DS and export
+	table.NotationInteger:      {matches: matchesNumber, print: printInteger},
+	table.NotationImm16:        {matches: matchesImm16, print: printImm16},
+	table.NotationVersion:      {matches: matchesImm16, print: printVersion},
+	table.NotationBranch:       {parse: parseBranch, matches: matchesBranch, print: printBranch},
+	table.NotationEndpgm:       {parse: parseEndpgm, print: printNumber},
+	table.NotationWaitcnt:      {parse: parseMacro, print: printMacro},
+	table.NotationDepctr:       {parse: parseMacro, matches: matchesDepctr, print: printMacro},
+	table.NotationDelayAlu:     {parse: parseMacro, print: printMacro},
+	table.NotationHwreg:        {parse: parseMacro, print: printMacro},
+	table.NotationSendmsg:      {parse: parseMacro, print: printMacro},
+	table.NotationGprIdx:       {parse: parseMacro, print: printMacro},
+	table.NotationSwizzle:      {parse: parseSwizzle, print: printSwizzle},
+	table.NotationFixedBit:     {parse: parseFixedBit, print: printToken},
+	table.NotationExportTarget: {parse: parseExportTarget, print: printMacro},
+	table.NotationExportSource: {parse: parseExportSource, matches: matchesExportSource, convert: convertExportSource, print: printExportSource},
+	table.NotationAttr:         {parse: parseAttribute, print: printAttribute},
 
 	// Memory
 	table.NotationCpol:         {parse: parseCachePolicy, matches: matchesCachePolicy, print: printCachePolicy},
@@ -57,6 +73,7 @@ var afterMatch = [...]func(a *Assembler, in *Inst) bool{
 	// Vector ALU
 
 	// Scalar, DS and export
+	compressExport,
 
 	// Memory
 
@@ -69,6 +86,7 @@ var afterDecode = [...]func(d *Decoder, in *Inst) bool{
 	// Vector ALU
 
 	// Scalar, DS and export
+	dropGDS,
 
 	// Memory
 

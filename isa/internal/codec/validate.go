@@ -23,13 +23,14 @@ var rules = [...]func(a *Assembler, in *Inst) bool{
 
 	checkAlignment,
 
-	// DS
+	checkGWSData,
+	checkGDS,
 
 	checkBlgpSpelling,
 
 	// div_scale
 
-	// scalar: waitcnt
+	checkWaitRegister,
 
 	checkStoreTFE,
 
