@@ -40,9 +40,9 @@ func convertExportSource(_ *Assembler, _ *table.Operand, arg *Arg) {
 }
 
 // compressExport packs the sources of a compressed export: the first and third that are written go
-// into the first two fields, and each enables two channels. llvm-mc does so even for nocompr.
+// into the first two fields, and each enables two channels.
 func compressExport(_ *Assembler, in *Inst) bool {
-	if compr := in.arg(table.RoleCompr); compr == nil || compr.Pos == 0 {
+	if in.value(table.RoleCompr) == 0 {
 		return true
 	}
 	low, high := in.value(table.RoleSrc0), in.value(table.RoleSrc2)

@@ -83,7 +83,7 @@ func (a *Assembler) suitsRegister(slot *table.Operand, reg Reg) bool {
 	}
 	// An odd tuple matches a source, so that the alignment rule can say what is wrong with it.
 	isSource := slot.Number != table.NoNumber || slot.Is(table.FlagFp|table.FlagInt)
-	return reg.in(class) && (isSource || !reg.isOddTuple() || !needsEvenVGPRs(slot, a.t))
+	return reg.in(class) && !isBarredAGPR(reg, slot, a.t) && (isSource || !reg.isOddTuple() || !needsEvenVGPRs(slot, a.t))
 }
 
 // convert fills the instruction from the operands that misfit paired. It fails if the form turns them down after all.

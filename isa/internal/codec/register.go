@@ -134,6 +134,26 @@ func (r Reg) in(c *table.ClassInfo) bool {
 	return c.VGPR && c.Half == (r.Half != Whole) && (!c.Lo128 || r.Index < highHalfBit)
 }
 
+// lacksAGPRs reports whether an operand is the data of a load or store, on a target that keeps such data in VGPRs.
+func lacksAGPRs(slot *table.Operand, t *target.Target) bool {
+	return slot.Is(table.FlagLdst) && !t.Has(target.Gfx90aInsts)
+}
+
+func isBarredAGPR(r Reg, slot *table.Operand, t *target.Target) bool {
+	return r.File == AGPR && lacksAGPRs(slot, t)
+}
+
+// className returns the name that an operand's class has on the target.
+func className(class *table.ClassInfo, slot *table.Operand, t *target.Target) string {
+	switch {
+	case !lacksAGPRs(slot, t):
+		return class.Name
+	case class.Dwords == 1:
+		return table.ClassVGPR32.Info().Name
+	}
+	return "VReg_" + strconv.Itoa(32*int(class.Dwords))
+}
+
 // needsEvenVGPRs reports whether an operand's VGPR tuples must start at an even number.
 func needsEvenVGPRs(slot *table.Operand, t *target.Target) bool {
 	c := slot.Class.Info()

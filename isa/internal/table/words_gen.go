@@ -61,8 +61,6 @@ const (
 	RoleWaitVdst
 	RoleWaitVaVdst
 	RoleWaitVmVsrc
-	RoleSimm16
-	RoleEn
 	RoleOff
 	RoleSrsrc
 	RoleSoffset
@@ -70,6 +68,7 @@ const (
 	RoleTgt
 	RoleSrc3
 	RoleDone
+	RoleSimm16
 	RoleImm32
 	RoleSbase
 	RoleSaddr
@@ -80,7 +79,6 @@ const (
 	RoleSdata
 	RoleRowEn
 	RoleAttr
-	RoleAttrChan
 	RoleMessage
 	RoleGap
 	RoleEnc
@@ -98,6 +96,8 @@ const (
 	RoleScaleOffset
 	RoleSve
 	RoleReserved
+	RoleAttrChan
+	RoleEn
 	RoleSeg
 	RoleDst
 	RoleBase
@@ -175,8 +175,6 @@ var roleNames = [...]string{
 	"wait_vdst",
 	"wait_va_vdst",
 	"wait_vm_vsrc",
-	"simm16",
-	"en",
 	"off",
 	"srsrc",
 	"soffset",
@@ -184,6 +182,7 @@ var roleNames = [...]string{
 	"tgt",
 	"src3",
 	"done",
+	"simm16",
 	"imm32",
 	"sbase",
 	"saddr",
@@ -194,7 +193,6 @@ var roleNames = [...]string{
 	"sdata",
 	"row_en",
 	"attr",
-	"attr_chan",
 	"message",
 	"gap",
 	"enc",
@@ -212,6 +210,8 @@ var roleNames = [...]string{
 	"scale_offset",
 	"sve",
 	"reserved",
+	"attr_chan",
+	"en",
 	"seg",
 	"dst",
 	"base",
@@ -266,10 +266,10 @@ const (
 	NotationSendmsg
 	NotationGprIdx
 	NotationSwizzle
+	NotationFixedBit
 	NotationExportTarget
 	NotationExportSource
 	NotationAttr
-	NotationAttrChan
 )
 
 // NumNotations is the number of values of Notation.
@@ -342,12 +342,11 @@ const (
 	TraitScalable
 	TraitDs
 	TraitGws
-	TraitExport
 	TraitNullSdst
 )
 
 // NumTraits is the number of values of Trait.
-const NumTraits = 38
+const NumTraits = 37
 
 // The values of Named.
 const (
