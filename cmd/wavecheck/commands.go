@@ -19,4 +19,9 @@ type command struct {
 var commands = []command{
 	{"mc", "assemble or disassemble AMDGPU code, as llvm-mc does", mccmd.Main, "llvm-mc"},
 	{"filecheck", "check text against CHECK lines, as FileCheck does", filecheckcmd.Main, "FileCheck"},
+	{"run", "run the RUN lines of lit tests", runMain, ""},
+	{"update", "regenerate a test's checks from its output", updateMain, ""},
+	{"lint", "find checks that test nothing", lintMain, ""},
+	{"triage", "say why the tests in a failure log failed", triageMain, ""},
+	{"review", "say what a patch does to a test's cases", reviewMain, ""},
 }
