@@ -12,7 +12,8 @@ func checkAccWrite(a *Assembler, in *Inst) bool {
 	if !in.Form.Has(table.TraitAccWrite) || a.t.Has(target.Gfx90aInsts) {
 		return true
 	}
-	if source := in.arg(table.RoleSrc0); source.Kind == ArgRegister && source.Reg.in(table.ClassSReg32.Info()) {
+	if source := in.arg(table.RoleSrc0); source.inFile(SGPR) || source.inFile(TTMP) ||
+		source.inFile(Special) && !source.isNamed(table.RegSrcLdsDirect) {
 		return a.p.FailAt(source.Pos, "source operand must be either a VGPR or an inline constant")
 	}
 	return true

@@ -176,7 +176,7 @@ func (d *Decoder) decodeVector(slot *table.Operand, code int) (Arg, bool) {
 			reg.Half = High
 		}
 	}
-	inRange := int(reg.Index)+int(reg.Dwords) <= numVGPRs || reg.File == VGPR && d.t.Has(target.Gfx1250Insts)
+	inRange := int(reg.Index)+int(reg.Dwords) <= numVGPRs || reg.File == VGPR // llvm-mc knows 1,024 on every target
 	return Arg{Kind: ArgRegister, Reg: reg}, inRange
 }
 

@@ -87,6 +87,22 @@ func printChoice(dst []byte, in *Inst, slot *table.Operand, arg *Arg) []byte {
 	return printInt(dst, in, slot, arg)
 }
 
+// useCurrentName moves an instruction that was written with a former name to the form that has today's.
+func useCurrentName(_ *Assembler, in *Inst) bool {
+	if !in.Form.Has(table.TraitFormer) {
+		return true
+	}
+	former, _ := table.FindMnemonic(in.Form.Name)
+	m := former.Renamed()
+	for id, end := m.FormIDs(); id < end; id++ {
+		if form := m.Form(id); form.Variant == in.Form.Variant && form.Fixed == in.Form.Fixed {
+			in.Form = form
+			return true
+		}
+	}
+	return false
+}
+
 // matrixSource pairs the matrix A or B with the modifier that chooses the format of its elements.
 type matrixSource struct{ matrix, format table.Role }
 

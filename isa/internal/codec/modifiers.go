@@ -136,7 +136,7 @@ func convertArray(_ *Assembler, slot *table.Operand, arg *Arg) {
 
 func printArray(dst []byte, _ *Inst, slot *table.Operand, arg *Arg) []byte {
 	count := slot.Binding.Width()
-	if (arg.Value^int64(slot.Default))&(1<<count-1) == 0 {
+	if (arg.Value^int64(slot.Default))&(1<<count-1) == 0 && !slot.Is(table.FlagAlways) {
 		return dst
 	}
 	dst = append(appendName(dst, slot), '[')

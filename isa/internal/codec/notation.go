@@ -78,6 +78,7 @@ var afterMatch = [...]func(a *Assembler, in *Inst) bool{
 	// Memory
 
 	// Image and matrix
+	useCurrentName,
 }
 
 // afterDecode completes a decoded instruction. Returning false refuses the encoding as this form.

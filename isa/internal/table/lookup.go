@@ -84,6 +84,16 @@ func (m Mnemonic) Aliases() []Alias {
 	return aliases[first:last]
 }
 
+// Renamed returns what the mnemonic's forms with the trait "former" are called now.
+func (m Mnemonic) Renamed() Mnemonic {
+	for _, pair := range formerNames {
+		if Mnemonic(pair[0]) == m {
+			return Mnemonic(pair[1])
+		}
+	}
+	return m
+}
+
 // FormID identifies a form without unpacking it.
 type FormID int
 

@@ -86,6 +86,9 @@ func (a *arrays) emitForms(s *source) {
 	s.column("formLayout", each(a.forms, func(f form) int { return a.layout(f.layout) }))
 	s.column("formOpcode", each(a.forms, func(f form) int { return f.opcode }))
 	s.column("formNeeds", each(a.forms, func(f form) int { return f.needs }))
+	s.array("formerNames", "[2]uint16", each(a.formerNames, func(pair [2]string) string {
+		return fmt.Sprintf("{%d, %d}", slices.Index(names, pair[0]), slices.Index(names, pair[1]))
+	}))
 	s.array("aliases", "Alias", each(a.aliases, func(x alias) string {
 		from, _ := slices.BinarySearch(names, x.from)
 		to, known := slices.BinarySearch(names, x.to)

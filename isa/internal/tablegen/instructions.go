@@ -136,7 +136,7 @@ func (t *tableFile) shapeLines(l line) []line {
 // addRow reads OPCODE MNEMONIC SHAPE ATTRIBUTE….
 func (t *tableFile) addRow(l line) {
 	l.need(3)
-	l = t.takeAliases(l)
+	l, formerNames := takeFormerNames(t.takeAliases(l))
 	key := strings.Join(l.words[2:], " ")
 	if t.layouts[key] == nil {
 		for _, shapeLine := range t.shape(l, l.words[2]) {
@@ -150,7 +150,9 @@ func (t *tableFile) addRow(l line) {
 		if opcode>>len(lay.format.field("op")) != 0 {
 			l.fail("opcode %#x does not fit format %s", opcode, lay.format.name)
 		}
-		t.model.forms = append(t.model.forms, form{l.words[1], opcode, t.condition(l, lay.needs...), lay})
+		f := form{l.words[1], opcode, t.condition(l, lay.needs...), lay}
+		t.model.forms = append(t.model.forms, f)
+		t.addFormerNames(f, formerNames)
 	}
 }
 

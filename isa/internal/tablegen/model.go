@@ -25,6 +25,8 @@ type model struct {
 
 	forms   []form
 	aliases []alias
+	// formerNames pairs each name in a formerly= with its row's.
+	formerNames [][2]string
 }
 
 type gpu struct {

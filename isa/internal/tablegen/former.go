@@ -1,0 +1,32 @@
+package main
+
+import (
+	"slices"
+	"strings"
+)
+
+// takeFormerNames removes formerly=NAME,… from a row and returns the names.
+func takeFormerNames(row line) (line, []string) {
+	for i, word := range row.words {
+		if list, ok := strings.CutPrefix(word, "formerly="); ok {
+			row.words = slices.Concat(row.words[:i], row.words[i+1:])
+			return row, strings.Split(list, ",")
+		}
+	}
+	return row, nil
+}
+
+// addFormerNames offers a form under each of its former names. llvm-mc tries such a name in every variant, though it
+// takes it only in the form's own, and its errors show this.
+func (m *model) addFormerNames(f form, names []string) {
+	for _, name := range names {
+		for _, variant := range variants {
+			lay := *f.layout
+			lay.variant, lay.traits = variant, append(slices.Clone(lay.traits), "nodecode", "former")
+			m.forms = append(m.forms, form{name, f.opcode, f.needs, &lay})
+		}
+		if pair := [2]string{name, f.mnemonic}; !slices.Contains(m.formerNames, pair) {
+			m.formerNames = append(m.formerNames, pair)
+		}
+	}
+}
