@@ -17,9 +17,7 @@ const (
 	RoleOpSelHi
 	RoleNegLo
 	RoleNegHi
-	RoleVdata
 	RoleVaddr
-	RoleTfe
 	RoleOpen
 	RoleClose
 	RoleDmask
@@ -44,6 +42,7 @@ const (
 	RoleMatrixAReuse
 	RoleMatrixBReuse
 	RoleCpol
+	RoleTfe
 	RoleOffen
 	RoleIdxen
 	RoleAddr64
@@ -51,6 +50,7 @@ const (
 	RoleEarlyFormat
 	RoleFormat
 	RoleOffset
+	RoleVdata
 	RoleData0
 	RoleData1
 	RoleOffset0
@@ -68,6 +68,7 @@ const (
 	RoleTgt
 	RoleSrc3
 	RoleDone
+	RoleSsamp
 	RoleSimm16
 	RoleImm32
 	RoleSbase
@@ -77,6 +78,17 @@ const (
 	RoleScaleSrc1
 	RoleMode
 	RoleSdata
+	RoleVaddr1
+	RoleVaddr2
+	RoleVaddr3
+	RoleVaddr4
+	RoleVaddr5
+	RoleVaddr6
+	RoleVaddr7
+	RoleVaddr8
+	RoleVaddr9
+	RoleVaddr10
+	RoleVaddr11
 	RoleRowEn
 	RoleAttr
 	RoleMessage
@@ -100,6 +112,9 @@ const (
 	RoleEn
 	RoleSeg
 	RoleDst
+	RoleSamp
+	RoleNsa
+	RoleVaddr12
 	RoleBase
 	RoleSoe
 	RoleLiteral
@@ -115,7 +130,7 @@ const (
 )
 
 // NumRoles is the number of values of Role.
-const NumRoles = 108
+const NumRoles = 123
 
 var roleNames = [...]string{
 	"",
@@ -131,9 +146,7 @@ var roleNames = [...]string{
 	"op_sel_hi",
 	"neg_lo",
 	"neg_hi",
-	"vdata",
 	"vaddr",
-	"tfe",
 	"open",
 	"close",
 	"dmask",
@@ -158,6 +171,7 @@ var roleNames = [...]string{
 	"matrix_a_reuse",
 	"matrix_b_reuse",
 	"cpol",
+	"tfe",
 	"offen",
 	"idxen",
 	"addr64",
@@ -165,6 +179,7 @@ var roleNames = [...]string{
 	"early_format",
 	"format",
 	"offset",
+	"vdata",
 	"data0",
 	"data1",
 	"offset0",
@@ -182,6 +197,7 @@ var roleNames = [...]string{
 	"tgt",
 	"src3",
 	"done",
+	"ssamp",
 	"simm16",
 	"imm32",
 	"sbase",
@@ -191,6 +207,17 @@ var roleNames = [...]string{
 	"scale_src1",
 	"mode",
 	"sdata",
+	"vaddr1",
+	"vaddr2",
+	"vaddr3",
+	"vaddr4",
+	"vaddr5",
+	"vaddr6",
+	"vaddr7",
+	"vaddr8",
+	"vaddr9",
+	"vaddr10",
+	"vaddr11",
 	"row_en",
 	"attr",
 	"message",
@@ -214,6 +241,9 @@ var roleNames = [...]string{
 	"en",
 	"seg",
 	"dst",
+	"samp",
+	"nsa",
+	"vaddr12",
 	"base",
 	"soe",
 	"literal",
@@ -313,7 +343,6 @@ const (
 	TraitValu
 	TraitVop3
 	TraitImage
-	TraitAtomic
 	TraitGather
 	TraitMsaa
 	TraitBvh
@@ -330,6 +359,7 @@ const (
 	TraitNocoordinates
 	TraitMai
 	TraitNegates
+	TraitFormer
 	TraitMixed
 	TraitAccWrite
 	TraitSmem
@@ -337,6 +367,7 @@ const (
 	TraitBuffer
 	TraitMemory
 	TraitStore
+	TraitAtomic
 	TraitReturning
 	TraitNonreturning
 	TraitScalable
@@ -346,7 +377,7 @@ const (
 )
 
 // NumTraits is the number of values of Trait.
-const NumTraits = 37
+const NumTraits = 38
 
 // The values of Named.
 const (
