@@ -33,7 +33,8 @@ func printSwizzle(dst []byte, in *Inst, slot *table.Operand, arg *Arg) []byte {
 
 // parseFixedBit parses a bit that the form always sets.
 func parseFixedBit(a *Assembler, slot *table.Operand) status {
-	tok, s := a.p.Tok, parseBit(a, slot)
+	tok := a.p.Tok
+	s := parseBit(a, slot)
 	if s == parsed && a.last().Value == 0 && slot.Is(table.FlagStrict) {
 		return a.fail(tok.Pos, tok.Text+" is not allowed")
 	}

@@ -72,7 +72,7 @@ func (in *Inst) fieldValue(slot *table.Operand, arg *Arg) uint64 {
 		if arg.Reg.Half == High && slot.Class.Info().Lo128 {
 			code |= highHalfBit
 		}
-	case arg.Kind == ArgValue, slot.Class == table.NoClass:
+	case arg.Kind == ArgValue, slot.Number == table.NoNumber: // a decoded constant where only registers belong is stored as it is
 		return uint64(arg.Value)
 	default:
 		code = in.constantCode(slot, arg)

@@ -32,9 +32,6 @@ func (a *Assembler) whyUnsupported(m *mnemonic) string {
 		return "instruction not supported on this GPU"
 	}
 	if similar := a.similarMnemonics(m.name); similar != nil {
-		if last := len(similar) - 1; last > 0 {
-			similar[last] = "or " + similar[last]
-		}
 		return "invalid instruction, did you mean: " + strings.Join(similar, ", ") + "?"
 	}
 	return "invalid instruction"
