@@ -211,14 +211,9 @@ func (d *Decoder) decodeScalar(slot *table.Operand, code, dwords int) (Arg, bool
 	return Arg{Kind: ArgRegister, Reg: reg}, ok
 }
 
-// decodeScalarTuple rounds a misaligned number down, with a remark.
+// decodeScalarTuple rounds a misaligned number down.
 func (d *Decoder) decodeScalarTuple(file RegFile, number, dwords, count int) (Arg, bool) {
 	first := number - number%scalarAlignment(dwords)
-	if first != number {
-		name := [...]string{SGPR: "Warning: SGPR_", TTMP: "Warning: TTMP_"}[file]
-		remark := append(appendDecimal([]byte(d.in.Comment+name), int64(32*dwords)), ": scalar reg isn't aligned "...)
-		d.in.Comment = string(appendDecimal(remark, int64(number)))
-	}
 	return Arg{Kind: ArgRegister, Reg: Reg{Index: uint16(first), File: file, Dwords: uint8(dwords)}}, first+dwords <= count
 }
 

@@ -66,8 +66,6 @@ type Inst struct {
 	Target *target.Target
 	// Pos is the mnemonic's position.
 	Pos syntax.Pos
-	// Comment is the disassembler's remark, without the leading semicolon.
-	Comment string
 	// Suspect reports an encoding that llvm-mc calls potentially undefined.
 	Suspect bool
 	// kept holds decoded bits that no operand shows.

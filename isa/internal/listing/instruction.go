@@ -28,13 +28,6 @@ func (o *Output) Instruction(in *codec.Inst, code []byte) (line diag.Range, text
 			o.Text = appendFixup(o.Text, byte('A'+i), fixup)
 		}
 	}
-	if in.Comment != "" {
-		if len(code) > 0 {
-			o.Text = append(o.Text, '\n')
-		}
-		o.StartComment()
-		o.Text = append(o.Text, in.Comment...)
-	}
 	o.EndLine()
 	return line, text
 }
