@@ -57,7 +57,7 @@ type soughtKey struct {
 
 // matchDAG finds the first match of c that overlaps none of the group's.
 func (r *run) matchDAG(c *check, group *dagGroup, within span) bool {
-	mayResume := r.options.Verbosity < 2 && (c.pattern == nil || !c.pattern.feedsItself)
+	mayResume := r.verbosity() < 2 && (c.pattern == nil || !c.pattern.feedsItself)
 	for from := within.start; ; {
 		a := r.match(c, span{from, within.end})
 		var earlier span

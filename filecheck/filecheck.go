@@ -53,6 +53,9 @@ func CheckFunc(checks []byte, read func() ([]byte, error), options Options) *Res
 	if options.Dump == DumpAlways || options.Dump == DumpOnFailure && result.Verdict == Fail {
 		r.dumpInput()
 	}
+	if r.isCutShort() {
+		result.Log = append(result.Log, cutShort...)
+	}
 	if options.Explain {
 		result.Directives = r.explain(result.Verdict)
 	}

@@ -14,6 +14,17 @@ type logger struct {
 	inError bool
 }
 
+// Messages and the dump repeat lines of the input, so they can be quadratic in its size.
+// They stop at maxLog bytes, or at maxMarks results; the verdict is still found.
+const (
+	maxLog   = 64 << 20
+	maxMarks = 1 << 20
+	cutShort = "note: messages were cut short at the limit of 64 MB or 1048576 results\n"
+)
+
+// isOpen reports that messages are wanted and that there is room for them.
+func (l *logger) isOpen() bool { return l.result != nil && len(l.result.Log) < maxLog }
+
 // plain logs an error that has no place.
 func (l *logger) plain(text string) {
 	if l.result == nil {
@@ -26,7 +37,7 @@ func (l *logger) plain(text string) {
 
 // at logs a message that points at start and underlines up to end.
 func (l *logger) at(in *source, severity diag.Severity, start, end int, text string) {
-	if l.result == nil {
+	if !l.isOpen() {
 		return
 	}
 	message := diag.Message{Severity: severity, Text: text, Offset: start, Ranges: []diag.Range{{Start: start, End: end}}}
@@ -47,7 +58,7 @@ func (l *logger) errorAt(in *source, offset int, text string) {
 
 // spacedErrorAt adds the empty line that follows FileCheck's errors about variables.
 func (l *logger) spacedErrorAt(in *source, offset int, text string) {
-	if l.errorAt(in, offset, text); l.result != nil {
+	if l.errorAt(in, offset, text); l.isOpen() {
 		l.result.Log = append(l.result.Log, '\n')
 	}
 }

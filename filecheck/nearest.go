@@ -50,8 +50,8 @@ func (r *run) nearest(c *check, within span, mayLookOutside bool) *Nearest {
 		return r.asNearest(c, best)
 	}
 	if mayLookOutside && !c.followsLine() {
-		before := span{r.lineAround(max(within.start-window, 0)).start, r.lineAround(within.start).end}
-		after := span{within.end, r.lineAround(min(within.end+window, len(r.input.Text))).end}
+		before := r.wholeLines(span{max(within.start-window, 0), within.start}, window)
+		after := span{within.end, r.wholeLines(span{within.end, min(within.end+window, len(r.input.Text))}, window).end}
 		for _, outside := range [...]span{before, after} {
 			a := attempt{check: c, within: outside}
 			if r.search(&a); a.found {
@@ -91,6 +91,11 @@ func (r *run) dueLine(c *check, previousEnd int) *Nearest {
 func (r *run) lineAround(offset int) span {
 	start, end := r.input.LineBounds(offset)
 	return span{start, end}
+}
+
+// wholeLines widens s to the ends of its lines, but by no more than reach on each side.
+func (r *run) wholeLines(s span, reach int) span {
+	return span{max(r.lineAround(s.start).start, s.start-reach), min(r.lineAround(s.end).end, s.end+reach)}
 }
 
 func (r *run) restOfLine(start, limit int) span {

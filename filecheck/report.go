@@ -15,7 +15,7 @@ func (r *run) report(a *attempt) {
 	if r.directives != nil {
 		r.record(a)
 	}
-	if r.log.result == nil {
+	if !r.log.isOpen() {
 		return
 	}
 	if a.found {
@@ -24,6 +24,16 @@ func (r *run) report(a *attempt) {
 		r.reportNotFound(a)
 	}
 }
+
+// verbosity falls to 0 once there is no room for remarks.
+func (r *run) verbosity() int {
+	if r.options.Verbosity == 0 || r.isCutShort() {
+		return 0
+	}
+	return r.options.Verbosity
+}
+
+func (r *run) isCutShort() bool { return !r.log.isOpen() || len(r.marks) >= maxMarks }
 
 func (a *attempt) failed() bool { return a.found == (a.check.kind == Not) || a.problems != nil }
 
@@ -62,7 +72,7 @@ func (r *run) reportFound(a *attempt) {
 	c, kind := a.check, dump.Found
 	if c.kind == Not {
 		kind = dump.Excluded
-	} else if r.options.Verbosity == 0 || r.options.Verbosity == 1 && c.kind == endOfInput {
+	} else if r.verbosity() == 0 || r.verbosity() == 1 && c.kind == endOfInput {
 		return
 	}
 	notes := append(r.valueNotes(c, a.match.start), a.captureNotes()...)
@@ -75,7 +85,7 @@ func (r *run) reportFound(a *attempt) {
 }
 
 func (r *run) reportNotFound(a *attempt) {
-	if !a.failed() && r.options.Verbosity < 2 {
+	if !a.failed() && r.verbosity() < 2 {
 		return
 	}
 	c, kind, start := a.check, dump.Missing, span{a.within.start, a.within.start}
@@ -171,7 +181,7 @@ func (a *attempt) captureNotes() (notes []note) {
 
 // reportDiscarded tells, for -vv, of a DAG's match that overlaps an earlier one.
 func (r *run) reportDiscarded(a *attempt, earlier span) {
-	if r.options.Verbosity < 2 {
+	if r.verbosity() < 2 {
 		return
 	}
 	first := len(r.marks)
@@ -193,7 +203,7 @@ func (r *run) reportWrongLine(c *check, message string, skipped, match span, bet
 		r.logNotes(note{span{between, between}, "non-matching line after previous match is here"})
 	}
 	first := len(r.marks)
-	for first > 0 && r.marks[first-1].Directive == int(c.index) {
+	for first > 0 && r.marks[first-1].Directive == c.identity() {
 		first--
 	}
 	if first == len(r.marks) {
@@ -203,12 +213,12 @@ func (r *run) reportWrongLine(c *check, message string, skipped, match span, bet
 }
 
 func (r *run) mark(c *check, kind dump.Kind, notes ...note) {
-	if !r.keepsMarks || len(notes) == 0 {
+	if !r.keepsMarks || len(notes) == 0 || r.isCutShort() {
 		return
 	}
 	label := r.label(c)
 	for _, n := range notes {
-		r.marks = append(r.marks, dump.Mark{Kind: kind, Directive: int(c.index), Label: label, Start: n.start, End: n.end, Note: n.text})
+		r.marks = append(r.marks, dump.Mark{Kind: kind, Directive: c.identity(), Label: label, Start: n.start, End: n.end, Note: n.text})
 	}
 }
 
@@ -217,6 +227,15 @@ func (r *run) remark(first int, kind dump.Kind) {
 	for i := first; i < len(r.marks); i++ {
 		r.marks[i].Kind = kind
 	}
+}
+
+// identity tells directives apart as FileCheck does: by the place of their pattern, which
+// the end of the input can share with a last CHECK-EMPTY.
+func (c *check) identity() int {
+	if c.implicit() {
+		return -1 - int(c.index)
+	}
+	return int(c.patternStart)
 }
 
 // label names a directive in the dump.
@@ -234,7 +253,7 @@ func (r *run) label(c *check) string {
 // dumpInput ends the log with the annotated input.
 func (r *run) dumpInput() {
 	o, result := r.options, r.log.result
-	options := dump.Options{Filter: dump.Filter(o.DumpFilter - FilterError), Context: 5, Verbose: o.Verbosity > 0, Color: o.Color}
+	options := dump.Options{Filter: dump.Filter(o.DumpFilter - FilterError), Context: 5, Verbose: o.Verbosity > 0, Color: o.Color, MaxSize: maxLog}
 	if o.DumpContext != nil {
 		options.Context = max(*o.DumpContext, 0)
 	}

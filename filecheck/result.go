@@ -15,6 +15,9 @@ const (
 	Invalid                // the checks or options are malformed, or the input is empty
 )
 
+// String returns "pass", "fail" or "invalid".
+func (v Verdict) String() string { return [...]string{"pass", "fail", "invalid"}[v] }
+
 // Result is everything that one run found.
 type Result struct {
 	Verdict Verdict
@@ -56,6 +59,9 @@ const (
 	Passed
 	Failed
 )
+
+// String returns "not run", "passed" or "failed".
+func (s Status) String() string { return [...]string{"not run", "passed", "failed"}[s] }
 
 // Directive is one check and its outcome.
 type Directive struct {

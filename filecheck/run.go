@@ -104,7 +104,7 @@ func (r *run) expect(c *check, within span) (all span, ok bool) {
 	for repeat := 1; repeat <= int(c.count); repeat++ {
 		a := r.match(c, within)
 		if a.repeat = repeat; a.found && a.match.end == within.start && repeat > 1 {
-			if r.options.Verbosity == 0 && !c.pattern.feedsItself {
+			if r.verbosity() == 0 && !c.pattern.feedsItself {
 				break
 			}
 			if emptyRepeats++; emptyRepeats > maxEmptyRepeats {

@@ -278,8 +278,11 @@ func (s *scanner) readModifiers(c *check, kind Kind) {
 
 // readPattern takes the rest of the line.
 func (s *scanner) readPattern(c *check) {
-	// FileCheck reads a suffix that ends the file once more, as the pattern.
-	s.pos = s.offsetOrPrefixEnd(c)
+	// FileCheck reads a suffix that ends the file once more, as the pattern. For that it
+	// refuses a last CHECK-EMPTY without a newline, which is an ordinary file.
+	if c.kind != Empty {
+		s.pos = s.offsetOrPrefixEnd(c)
+	}
 	text := s.file.Text
 	for !s.keepBlanks && s.pos < len(text) && isBlank(text[s.pos]) {
 		s.pos++

@@ -15,7 +15,9 @@ type goal uint8
 const (
 	firstEnd   goal = iota // the first that it reaches
 	exactEnd               // only the one given
-	longestEnd             // the longest; it remembers states so as to try none twice
+	longestEnd             // the longest
+	// longestEndOnce is longestEnd, but it remembers states so as to try none twice.
+	longestEndOnce
 )
 
 // choice is something to undo or to try when the current path fails.
@@ -39,13 +41,14 @@ type backtracking struct {
 	// turnStarts holds, for each depth of loops, where its latest turn began. Like LLVM's,
 	// it is not restored on backtracking, and some verdicts depend on that.
 	turnStarts []int
+	furthest   int // how far any run of this search has read
 }
 
 // backtrack matches from start, reading no further than stop, until re.steps reaches limit.
 func (re *Regexp) backtrack(start, stop int, goal goal, limit int64) outcome {
 	var seen map[state]struct{}
 	var best []int
-	if goal == longestEnd {
+	if goal == longestEndOnce {
 		seen = map[state]struct{}{}
 	}
 	re.choices = re.choices[:0]
@@ -62,7 +65,7 @@ func (re *Regexp) backtrack(start, stop int, goal goal, limit int64) outcome {
 		if goal == firstEnd || end == stop {
 			return matched
 		}
-		if goal == longestEnd && (best == nil || end > best[1]) {
+		if goal >= longestEnd && (best == nil || end > best[1]) {
 			best = append(best[:0], re.offsets...)
 		}
 	}
@@ -166,7 +169,9 @@ func (re *Regexp) runEnd(run *inst, text string, pos int) int {
 	for end < len(text) && set.has(text[end]) {
 		end++
 	}
-	re.steps += int64(end-pos) / 2
+	// Only reading a byte again is work beyond the linear.
+	re.steps += int64(max(min(end, re.furthest)-pos, 0)) / 2
+	re.furthest = max(re.furthest, end)
 	return end
 }
 

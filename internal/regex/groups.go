@@ -4,12 +4,10 @@ import "slices"
 
 // assignGroups divides a match among the items of the pattern and records the groups.
 func (re *Regexp) assignGroups(start, end int) {
-	// Spans are taken in the order of the text, so a repeated group keeps its last turn.
 	work := []span{{0, len(re.code), start, end}}
 	for len(work) > 0 && !re.exhausted() {
 		last := len(work) - 1
 		work = re.divide(work[last], work[:last])
-		slices.Reverse(work[last:])
 	}
 }
 
@@ -23,10 +21,10 @@ func (re *Regexp) divide(s span, inner []span) []span {
 		switch in := &re.code[pc]; in.op {
 		case opByte, opLetter, opSet:
 			pos++
-		case opOpen:
-			re.offsets[2*in.arg] = pos
-		case opClose:
-			re.offsets[2*in.arg+1] = pos
+		case opOpen, opClose:
+			// A group that a count has copied keeps its last turn.
+			offset := &re.offsets[2*in.arg+int32(in.op-opOpen)]
+			*offset = max(*offset, pos)
 		case opBranch, opLoop:
 			if tails == nil {
 				tails = re.tails(span{pc, s.high, pos, s.to})
@@ -108,7 +106,7 @@ func (re *Regexp) tails(s span) *tailTable {
 			size += s.to - s.from + 1
 		}
 	}
-	const maxBits = 1 << 31
+	const maxBits = 1 << 30
 	if re.steps += int64(len(t.rows) + size/8); size > maxBits || re.exhausted() {
 		re.deadline = -1 << 62
 		return t
@@ -120,7 +118,7 @@ func (re *Regexp) tails(s span) *tailTable {
 		here := re.contextAt(pos)
 		for len(live) > 0 {
 			pc := live[len(live)-1]
-			if live = live[:len(live)-1]; !re.visit(2 * pc) {
+			if live = live[:len(live)-1]; !re.visit(pc) {
 				continue
 			}
 			re.steps++

@@ -164,8 +164,10 @@ func (p *parser) item(depth int) {
 		p.fail(errParen)
 	case '^':
 		p.anchor(opLineStart)
+		p.lineStarts++
 	case '$':
 		p.anchor(opLineEnd)
+		p.lineEnds++
 	case '.':
 		p.emitSet(byteSet{}, true)
 	case '[':
@@ -182,8 +184,15 @@ func (p *parser) item(depth int) {
 		p.fail(errOperand)
 		return
 	}
+	star := p.sees("*")
 	if least, most := p.repetition(); p.err == nil {
 		p.repeat(start, least, most)
+	}
+	if star && p.err == nil {
+		if p.code[start].op == opRun {
+			start++
+		}
+		p.code[start].star = true
 	}
 }
 
@@ -326,7 +335,7 @@ func (p *parser) repeat(start, least, most int) {
 		p.writeOut(start+1, least, most)
 		p.code[start].arg = int32(len(p.code) - start)
 	default:
-		p.flat = false
+		p.flat, p.hasLoops = false, p.hasLoops || most == unbounded
 		p.writeOut(start, least, most)
 	}
 }

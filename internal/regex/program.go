@@ -40,6 +40,7 @@ type inst struct {
 	least, most uint8 // of opRun; a most of 0 is unbounded
 	// nullable marks an opJoin that the start of the program reaches without any test.
 	nullable  bool
+	star      bool // marks the opBranch of an x*
 	arg, back int32
 }
 
@@ -84,15 +85,20 @@ type program struct {
 	// flat reports that only single bytes are repeated and that nothing is alternative.
 	flat       bool
 	multiline  bool // a match may contain '\n'
+	hasLoops   bool // more than a single byte is repeated without bound
 	hasAnchors bool
+	// lineStarts and lineEnds count the ^ and the $ as written.
+	lineStarts, lineEnds int
 
 	// The rest is filled by analyze.
-	analyzed     bool
-	literals     []literal
-	literalBytes []byte
-	hasPrefix    bool // every match starts with literals[0]
-	atLineStart  bool // every match starts a line
-	starters     *byteSet
+	analyzed      bool
+	literals      []literal
+	literalBytes  []byte
+	hasPrefix     bool // every match starts with literals[0]
+	atLineStart   bool // every match starts a line
+	starters      *byteSet
+	phaseBits     uint8
+	countsAnchors bool
 }
 
 func (p *program) accepts(in *inst, c byte) bool {
@@ -132,32 +138,6 @@ func (p *program) after(pc int) int {
 		return pc + int(in.arg)
 	}
 	return pc + 1
-}
-
-// context holds, as bit op-opLineStart, the tests that pass at a place in the text.
-type context uint8
-
-func (c context) passes(op opcode) bool { return c>>(op-opLineStart)&1 != 0 }
-
-func (re *Regexp) contextAt(pos int) (c context) {
-	if !re.hasAnchors {
-		return 0
-	}
-	text, lines := re.text, re.flags&Newline != 0
-	if pos == 0 || lines && text[pos-1] == '\n' {
-		c |= 1
-	}
-	if pos == len(text) || lines && text[pos] == '\n' {
-		c |= 1 << (opLineEnd - opLineStart)
-	}
-	wordBefore, wordAfter := pos > 0 && isWord(text[pos-1]), pos < len(text) && isWord(text[pos])
-	if wordAfter && !wordBefore {
-		c |= 1 << (opWordStart - opLineStart)
-	}
-	if wordBefore && !wordAfter {
-		c |= 1 << (opWordEnd - opLineStart)
-	}
-	return c
 }
 
 func isDigit(c byte) bool  { return '0' <= c && c <= '9' }

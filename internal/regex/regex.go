@@ -130,7 +130,7 @@ func (re *Regexp) prepare(text string, from int) {
 	// An ordinary search must still succeed after another has used up the reserve.
 	const allowance = 20_000
 	re.analyze()
-	re.text, re.reached = text, from
+	re.text, re.reached, re.furthest = text, from, from
 	re.deadline = re.steps + allowance + stepReserve - re.debt - int64(from)*re.wage()
 	re.offsets = re.offsets[:0]
 	for range 2 * (re.groups + 1) {
@@ -141,9 +141,9 @@ func (re *Regexp) prepare(text string, from int) {
 	}
 }
 
-func (re *Regexp) exhausted() bool {
-	return re.steps > re.deadline+int64(re.reached)*re.wage()
-}
+func (re *Regexp) stepLimit() int64 { return re.deadline + int64(re.reached)*re.wage() }
+
+func (re *Regexp) exhausted() bool { return re.steps > re.stepLimit() }
 
 // AppendQuoted appends a pattern that matches text and nothing else.
 func AppendQuoted(dst []byte, text string) []byte {

@@ -38,6 +38,7 @@ func (re *Regexp) analyze() {
 		l := &re.literals[i]
 		l.text = all[l.start:l.end]
 	}
+	re.choosePhases()
 	if !re.flat {
 		re.markNullableJoins()
 	}
@@ -154,7 +155,7 @@ func (re *Regexp) searchFlat(from int) outcome {
 			return failed
 		}
 		re.reached = max(re.reached, start)
-		limit := before + allowance + allowancePerByte*int64(start-from)
+		limit := before + allowance + allowancePerByte*int64(start-from+len(re.code))
 		if outcome := re.backtrack(start, len(re.text), firstEnd, limit); outcome != failed {
 			return outcome
 		}
@@ -174,14 +175,19 @@ func (re *Regexp) searchWithBackrefs(from int) bool {
 			return false
 		}
 		re.clearGroups()
-		ends := re.ends(span{0, len(re.code), start, end})
 		outcome, limit := failed, re.steps+patience
-		for i := len(ends) - 1; i >= 0 && outcome == failed; i-- {
-			outcome = re.backtrack(start, ends[i], exactEnd, limit)
+		if re.hasLoops {
+			// Which paths are tried depends on where they must end: see turnStarts.
+			ends := re.ends(span{0, len(re.code), start, end})
+			for i := len(ends) - 1; i >= 0 && outcome == failed; i-- {
+				outcome = re.backtrack(start, ends[i], exactEnd, limit)
+			}
+		} else {
+			outcome = re.backtrack(start, end, longestEnd, limit)
 		}
 		if outcome == gaveUp {
 			re.clearGroups()
-			outcome = re.backtrack(start, end, longestEnd, re.deadline+int64(re.reached)*re.wage()+1)
+			outcome = re.backtrack(start, end, longestEndOnce, re.stepLimit()+1)
 		}
 		if outcome == matched {
 			return true

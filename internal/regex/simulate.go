@@ -11,8 +11,8 @@ type simulation struct {
 	waiting, advanced []thread
 	pending           []int32
 	endList           []int
-	// An instruction was visited at this place if its mark equals the generation. Each
-	// has two marks, for paths that have and have not passed a word boundary here.
+	// An instruction was visited at this place if its mark equals the generation.
+	// It has one mark for each phase: see anchors.go.
 	marks      []uint32
 	generation uint32
 }
@@ -22,8 +22,9 @@ type span struct{ low, high, from, to int }
 
 // nextPlace forgets which instructions were visited.
 func (re *Regexp) nextPlace() {
-	if re.generation++; re.generation == 0 || len(re.marks) < 2*len(re.code)+2 {
-		re.marks, re.generation = make([]uint32, 2*cap(re.code)+2), 1
+	size := (len(re.code) + 1) << re.phaseBits
+	if re.generation++; re.generation == 0 || len(re.marks) < size {
+		re.marks, re.generation = make([]uint32, 2*size), 1
 	}
 	re.waiting = re.waiting[:0]
 }
@@ -36,15 +37,16 @@ func (re *Regexp) visit(mark int32) bool {
 }
 
 // follow adds to re.waiting all that t leads to without consuming a byte, and reports
-// whether it leads to goal. As in LLVM, no line anchor passes after a word boundary.
+// whether it leads to goal.
 func (re *Regexp) follow(t thread, goal int32, here context) (arrived bool) {
-	pending := append(re.pending[:0], 2*t.pc)
+	shift := re.phaseBits
+	pending := append(re.pending[:0], t.pc<<shift)
 	for len(pending) > 0 {
 		last := len(pending) - 1
-		pc, afterWord := pending[last]/2, pending[last]%2
+		pc, phase := pending[last]>>shift, pending[last]&(1<<shift-1)
 		pending = pending[:last]
 	path:
-		for ; re.visit(2*pc + afterWord); pc++ {
+		for ; re.visit(pc<<shift | phase); pc++ {
 			re.steps++
 			if pc == goal {
 				arrived = true
@@ -54,22 +56,18 @@ func (re *Regexp) follow(t thread, goal int32, here context) (arrived bool) {
 			case opByte, opLetter, opSet:
 				re.waiting = append(re.waiting, thread{pc, t.start})
 				break path
-			case opLineStart, opLineEnd:
-				if afterWord == 1 || !here.passes(in.op) {
-					break path
-				}
-			case opWordStart, opWordEnd:
-				if afterWord = 1; !here.passes(in.op) {
+			case opLineStart, opLineEnd, opWordStart, opWordEnd:
+				if phase = re.passAnchor(in.op, phase, here); phase == blocked {
 					break path
 				}
 			case opBranch:
 				if in.arg != 0 {
-					pending = append(pending, 2*(pc+in.arg)+afterWord)
+					pending = append(pending, (pc+in.arg)<<shift|phase)
 				}
 			case opJump:
 				pc += in.arg - 1
 			case opRepeat:
-				pending = append(pending, 2*(pc-in.back)+afterWord)
+				pending = append(pending, (pc-in.back)<<shift|phase)
 			}
 		}
 	}
@@ -136,7 +134,7 @@ func (re *Regexp) markNullableJoins() {
 	re.nextPlace()
 	re.follow(thread{}, int32(len(re.code)), 0)
 	for pc := range re.code {
-		re.code[pc].nullable = re.code[pc].op == opJoin && re.marks[2*pc] == re.generation
+		re.code[pc].nullable = re.code[pc].op == opJoin && re.marks[pc<<re.phaseBits] == re.generation
 	}
 }
 

@@ -35,7 +35,8 @@ func (a *Aligner) Align(p *Pattern, line string) (cost int, differences []Differ
 	i, j := len(p.units), a.end()
 	cost = int(a.cost(i, j))
 	for i > 0 {
-		switch u, here := &p.units[i-1], a.cost(i, j); {
+		u, here := &p.units[i-1], a.cost(i, j)
+		switch same := j > 0 && u.char == p.fold(a.line[j-1]); {
 		case u.isWildcard:
 			start := j
 			for a.cost(i-1, start) != here {
@@ -43,14 +44,16 @@ func (a *Aligner) Align(p *Pattern, line string) (cost int, differences []Differ
 			}
 			cost += a.checkWildcard(i-1, start, j)
 			i, j = i-1, start
-		case j > 0 && u.char == p.fold(a.line[j-1]) && here == a.cost(i-1, j-1):
-			i, j = i-1, j-1
-		case j > 0 && here == a.cost(i-1, j-1)+1:
+		case j > 0 && !same && here == a.cost(i-1, j-1)+1:
 			a.add(Difference{u.start, u.end, j - 1, j})
 			i, j = i-1, j-1
+		// Gaps come before matches, so that they lie as far right as they can: b32_e32
+		// against b32 lacks "_e32", not "32_e".
 		case here == a.cost(i-1, j)+1:
 			a.add(Difference{u.start, u.end, j, j})
 			i--
+		case same && here != a.cost(i, j-1)+1:
+			i, j = i-1, j-1
 		default:
 			a.add(Difference{u.end, u.end, j - 1, j})
 			j--

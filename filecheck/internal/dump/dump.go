@@ -81,6 +81,8 @@ type Options struct {
 	// Verbose says that all matches are marked, so that colour can show the unmatched text.
 	Verbose bool
 	Color   bool
+	// MaxSize ends the dump early, after the row that makes the whole output this long.
+	MaxSize int
 }
 
 // annotation is a Mark in lines and columns, from 1. endColumn is exclusive.
@@ -90,6 +92,7 @@ type annotation struct {
 	label                  string
 	firstLine, lastLine    int
 	startColumn, endColumn int
+	isPoint                bool
 }
 
 // columns returns the part of a line that a covers.
@@ -121,6 +124,7 @@ func annotate(input *diag.Source, marks []Mark) (all []annotation, labelWidth in
 		a.firstLine, a.startColumn = input.Position(m.Start)
 		a.lastLine, a.endColumn = input.Position(m.End)
 		if a.lastLine == a.firstLine {
+			a.isPoint = a.endColumn == a.startColumn
 			a.endColumn = max(a.endColumn, a.startColumn+1)
 		} else if a.endColumn == 1 {
 			a.lastLine, a.endColumn = a.lastLine-1, math.MaxInt32
@@ -134,13 +138,15 @@ func annotate(input *diag.Source, marks []Mark) (all []annotation, labelWidth in
 // printer walks the input's lines.
 type printer struct {
 	Options
-	out      []byte
-	width    int
-	upcoming []annotation  // those that start after this line
-	active   []*annotation // those that cover this line, in order
+	out        []byte
+	width      int
+	upcoming   []annotation  // those that have not started
+	active     []*annotation // those that cover this line, and while hiding some that are over
+	lastMarked int           // the last line that any of those covers
 	// The lines that the filter selects around this one; 0 and none if there are none.
 	previous, next int
 	// The latest lines are hidden, and take this many rows, starting here in out.
+	hiding                  bool
 	hiddenRows, hiddenStart int
 }
 
@@ -155,21 +161,27 @@ func Append(dst []byte, input *diag.Source, marks []Mark, options Options) []byt
 	p.upcoming, p.width = annotate(input, marks)
 	p.width = max(p.width, len(strconv.Itoa(input.Line(max(len(input.Text)-1, 0))))) + 3
 	p.style(bold + reset)
-	for line, rest := 1, input.Text; rest != "" || len(p.upcoming) > 0; line++ {
+	for line, rest := 1, input.Text; (rest != "" || len(p.upcoming) > 0) && len(p.out) < p.MaxSize; line++ {
 		length := strings.IndexByte(rest, '\n') + 1
 		if length == 0 {
 			length = len(rest)
 		}
-		p.activate(line)
 		if p.shows(line) {
 			p.endHidden()
-		} else {
-			if p.hiddenRows == 0 {
-				p.hiddenStart = len(p.out)
-			}
-			p.hiddenRows += 1 + len(p.active)
+		} else if p.hiddenRows == 0 {
+			p.hiding, p.hiddenStart = true, len(p.out)
+		}
+		for len(p.upcoming) > 0 && p.upcoming[0].firstLine == line {
+			p.lastMarked = max(p.lastMarked, p.upcoming[0].lastLine)
+			p.active, p.upcoming = append(p.active, &p.upcoming[0]), p.upcoming[1:]
 		}
 		// Hidden lines are printed after all if an ellipsis would be no shorter.
+		if p.hiddenRows <= ellipsisRows {
+			p.active = slices.DeleteFunc(p.active, func(a *annotation) bool { return a.lastLine < line })
+			if p.hiding {
+				p.hiddenRows += 1 + len(p.active)
+			}
+		}
 		if p.hiddenRows <= ellipsisRows {
 			p.printLine(line, rest[:length])
 		}
@@ -177,18 +189,6 @@ func Append(dst []byte, input *diag.Source, marks []Mark, options Options) []byt
 	}
 	p.endHidden()
 	return append(p.out, ">>>>>>\n"...)
-}
-
-// activate brings p.active up to date for line.
-func (p *printer) activate(line int) {
-	p.active = slices.DeleteFunc(p.active, func(a *annotation) bool { return a.lastLine < line })
-	continuing := len(p.active)
-	for len(p.upcoming) > 0 && p.upcoming[0].firstLine == line {
-		p.active, p.upcoming = append(p.active, &p.upcoming[0]), p.upcoming[1:]
-	}
-	if continuing > 0 && len(p.active) > continuing {
-		slices.SortFunc(p.active, func(a, b *annotation) int { return a.order - b.order })
-	}
 }
 
 // shows reports that line is within the context of one that the filter selects.
@@ -204,18 +204,12 @@ func (p *printer) shows(line int) bool {
 
 // nextSelected returns the first line from this one on that the filter selects.
 func (p *printer) nextSelected(line int) int {
-	if p.Filter == AllLines || p.Filter == MarkedLines && len(p.active) > 0 {
-		return line
-	}
-	selects := func(a *annotation) bool {
-		return a.firstLine >= line && (p.Filter != ErrorStarts || styles[a.Kind].isError)
-	}
-	if slices.ContainsFunc(p.active, selects) {
+	if p.Filter == AllLines || p.Filter == MarkedLines && line <= p.lastMarked {
 		return line
 	}
 	for i := range p.upcoming {
-		if selects(&p.upcoming[i]) {
-			return p.upcoming[i].firstLine
+		if a := &p.upcoming[i]; p.Filter != ErrorStarts || styles[a.Kind].isError {
+			return a.firstLine
 		}
 	}
 	return none
@@ -229,7 +223,7 @@ func (p *printer) endHidden() {
 			p.out = append(p.out, '\n')
 		}
 	}
-	p.hiddenRows = 0
+	p.hiding, p.hiddenRows = false, 0
 }
 
 func (p *printer) style(escape string) {
@@ -239,8 +233,10 @@ func (p *printer) style(escape string) {
 }
 
 func (p *printer) fill(c byte, count int) {
-	for range count {
-		p.out = append(p.out, c)
+	p.out = append(p.out, make([]byte, max(count, 0))...)
+	filled := p.out[len(p.out)-max(count, 0):]
+	for i := range filled {
+		filled[i] = c
 	}
 }
 
@@ -265,8 +261,11 @@ func (p *printer) printLine(line int, text string) {
 	}
 	p.style(reset)
 	p.out = append(p.out, '\n')
+	slices.SortFunc(p.active, func(a, b *annotation) int { return a.order - b.order })
 	for _, a := range p.active {
-		p.printAnnotation(a, line, len(text))
+		if len(p.out) < p.MaxSize {
+			p.printAnnotation(a, line, len(text))
+		}
 	}
 }
 
@@ -300,7 +299,7 @@ func (p *printer) printAnnotation(a *annotation, line, length int) {
 	lead, note := style.lead, cmp.Or(a.Note, style.note)
 	if line != a.firstLine {
 		lead, note = '~', ""
-	} else if a.Note != "" && a.Start == a.End {
+	} else if a.Note != "" && a.isPoint {
 		lead = ' '
 	}
 	start, end := a.columns(line)

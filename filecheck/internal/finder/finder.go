@@ -17,6 +17,8 @@ const (
 	readsBeforeIndex = 48
 	// A search reads this many bytes before it turns to the index.
 	nearby = 256
+	// The index takes four bytes for each of the text's, so a longer text gets none.
+	maxIndexed = 128 << 20
 )
 
 // Finder searches one text.
@@ -26,6 +28,8 @@ type Finder struct {
 	// places[starts[h]:starts[h+1]] are, in order, the offsets of the four bytes with hash h.
 	starts, places []int32
 	shift          int
+	// absent holds, for a literal that the index cannot help with, a range in which it never starts.
+	absent map[string][2]int
 }
 
 // New returns a Finder for text, which must be shorter than 2 GB.
@@ -36,11 +40,14 @@ func (f *Finder) Work() int64 { return f.work }
 
 // Index returns the first offset at which literal lies within text[from:to], or -1.
 func (f *Finder) Index(literal string, from, to int) int {
-	if len(literal) < gramSize || to-from <= nearby+len(literal) || f.work < readsBeforeIndex*int64(len(f.text)) {
+	if to-from <= nearby+len(literal) || f.work < readsBeforeIndex*int64(len(f.text)) {
 		return f.scan(literal, from, to)
 	}
 	if at := f.scan(literal, from, from+nearby+len(literal)); at >= 0 {
 		return at
+	}
+	if len(literal) < gramSize || len(f.text) > maxIndexed {
+		return f.scanOnce(literal, from, to)
 	}
 	if f.places == nil {
 		f.build()
@@ -56,6 +63,22 @@ func (f *Finder) scan(literal string, from, to int) int {
 	}
 	f.work += int64(at)
 	return from + at
+}
+
+// scanOnce is scan, but skips what the last search for the same literal has read.
+func (f *Finder) scanOnce(literal string, from, to int) int {
+	start := from
+	if known := f.absent[literal]; known[0] <= from && from < known[1] {
+		start, from = known[0], min(known[1], to)
+	}
+	at := f.scan(literal, from, to)
+	if f.absent == nil {
+		f.absent = map[string][2]int{}
+	}
+	if f.absent[literal] = [2]int{start, at}; at < 0 {
+		f.absent[literal] = [2]int{start, to - len(literal) + 1}
+	}
+	return at
 }
 
 func (f *Finder) hash(gram string) uint32 {
@@ -93,7 +116,7 @@ func (f *Finder) lookUp(literal string, from, to int) int {
 	}
 	// Where even those are everywhere, reading is quicker, and linear for certain.
 	if len(places)*max(len(literal), 32) > 4*len(f.text) {
-		return f.scan(literal, from, to)
+		return f.scanOnce(literal, from, to)
 	}
 	first, _ := slices.BinarySearch(places, int32(from+offset))
 	for _, place := range places[first:] {

@@ -260,7 +260,7 @@ func (p *parser) binary(start int, left operand) operand {
 
 // combine adds an operation, quoted as Text[start:end], and works out its format.
 func (p *parser) combine(op operation, left, right operand, start, end int) operand {
-	p.terms = append(p.terms, term{op: op})
+	p.appendOperation(op)
 	result := operand{text: p.Text[start:end], format: left.format, conflicting: left.conflicting || right.conflicting}
 	switch {
 	case result.conflicting, right.format.verb == 0:
@@ -276,6 +276,17 @@ func (p *parser) combine(op operation, left, right operand, start, end int) oper
 		}
 	}
 	return result
+}
+
+// appendOperation adds op, or at once works out a sum of two literals.
+func (p *parser) appendOperation(op operation) {
+	if n := len(p.terms); n >= 2 && op <= subtract && p.terms[n-2].op == pushLiteral && p.terms[n-1].op == pushLiteral {
+		if sum, problem := apply(op, p.terms[n-2].literal, p.terms[n-1].literal); problem == "" {
+			p.terms = append(p.terms[:n-2], term{op: pushLiteral, literal: sum})
+			return
+		}
+	}
+	p.terms = append(p.terms, term{op: op})
 }
 
 func (p *parser) operand(complaint string) operand {
