@@ -48,11 +48,12 @@ func findRenames(before, after *side, pairs []pairing) prefixFate {
 			continue
 		}
 		for _, old := range p.old.checks {
-			if inChecks[old.prefix] || inRuns[old.prefix] {
+			if inChecks[old.prefix] {
 				continue
 			}
 			at := slices.IndexFunc(p.new.checks, func(k check) bool {
-				return k.touched && !wasInChecks[k.prefix] && (essence(k.pattern) == essence(old.pattern) || len(p.old.checks)+len(p.new.checks) == 2)
+				return k.touched && !wasInChecks[k.prefix] && (!inRuns[old.prefix] || !inRuns[k.prefix]) &&
+					(essence(k.pattern) == essence(old.pattern) || len(p.old.checks)+len(p.new.checks) == 2)
 			})
 			if at >= 0 {
 				to, known := fate.renamed[old.prefix]
@@ -69,6 +70,21 @@ func (f prefixFate) notes() []Note {
 	var notes []Note
 	for _, from := range slices.Sorted(maps.Keys(f.renamed)) {
 		notes = append(notes, Note{Kind: RenamedPrefix, Message: "the prefix " + from + " is renamed to " + f.renamed[from]})
+	}
+	return notes
+}
+
+// disabledChecks finds the prefixes of new checks that no RUN line of a whole file enables.
+func (s *side) disabledChecks() []Note {
+	var notes []Note
+	_, known := s.prefixes()
+	for _, c := range s.cases {
+		for _, k := range c.checks {
+			if s.diff.whole && len(s.runs) > 0 && k.touched && !known[k.prefix] {
+				known[k.prefix] = true
+				notes = append(notes, Note{WeakenedCheck, where(k.sideLine) + "no RUN line enables the prefix " + k.prefix, k.place})
+			}
+		}
 	}
 	return notes
 }

@@ -23,8 +23,11 @@ type isaField struct {
 	Value         uint64
 }
 
-// fieldsOf returns nil for bytes that the target cannot decode.
-func fieldsOf(target *isa.Target, encoding string) []field {
+// fields returns nil for bytes that the target cannot decode.
+func (c *testCase) fields(target *isa.Target, encoding string) []field {
+	if c.decoded.encoding == encoding {
+		return c.decoded.fields
+	}
 	decoder, ok := any(target).(interface{ Fields(code []byte) []isaField })
 	if target == nil || !ok {
 		return nil
@@ -33,6 +36,7 @@ func fieldsOf(target *isa.Target, encoding string) []field {
 	for _, f := range decoder.Fields([]byte(encoding)) {
 		fields = append(fields, field{f.Name, f.Value, cmp.Or(f.Meaning, strconv.FormatUint(f.Value, 10))})
 	}
+	c.decoded.encoding, c.decoded.fields = encoding, fields
 	return fields
 }
 
@@ -41,7 +45,11 @@ func differences(old, new *testCase) []Change {
 	lost, gained := firstNotIn(old.encodings, new.encodings), firstNotIn(new.encodings, old.encodings)
 	switch {
 	case lost != "" && gained != "":
-		return fieldChanges(cmp.Or(new.target, old.target), lost, gained)
+		target := cmp.Or(new.target, old.target)
+		if changes := fieldChanges(old.fields(target, lost), new.fields(target, gained)); changes != nil {
+			return changes
+		}
+		return []Change{{"encoding", hex(lost), hex(gained)}}
 	case len(old.encodings) > 0 && len(new.encodings) > 0:
 		return nil
 	case old.expectsOnlyErrors() != new.expectsOnlyErrors() && len(old.checks) > 0 && len(new.checks) > 0:
@@ -76,8 +84,10 @@ func outcome(c *testCase) string {
 	return strings.Join(slices.Compact(messages), "; ")
 }
 
-func fieldChanges(target *isa.Target, old, new string) []Change {
-	before, after := fieldsOf(target, old), fieldsOf(target, new)
+func fieldChanges(before, after []field) []Change {
+	if before == nil || after == nil {
+		return nil
+	}
 	find := func(fields []field, name string) (field, bool) {
 		if at := slices.IndexFunc(fields, func(f field) bool { return f.name == name }); at >= 0 {
 			return fields[at], true
@@ -96,9 +106,6 @@ func fieldChanges(target *isa.Target, old, new string) []Change {
 		if other, found := find(before, f.name); !found && f.value != 0 {
 			changes = append(changes, Change{f.name, other.meaning, f.meaning})
 		}
-	}
-	if before == nil || after == nil || len(changes) == 0 {
-		return []Change{{"encoding", hex(old), hex(new)}}
 	}
 	return changes
 }
@@ -129,8 +136,8 @@ func operands(c *testCase) []string {
 // textChanges compares cases that have no encoding, word by word.
 func textChanges(old, new *testCase) []Change {
 	var changes []Change
-	if old.mnemonic() != new.mnemonic() {
-		changes = append(changes, Change{"instruction", old.mnemonic(), new.mnemonic()})
+	if old.mnemonic != new.mnemonic {
+		changes = append(changes, Change{"instruction", old.mnemonic, new.mnemonic})
 	}
 	before, after := operands(old), operands(new)
 	word := func(words []string, i int) string {
@@ -155,10 +162,10 @@ type feature struct {
 
 // features calls yield with each feature of a case, and how to word it.
 func (c *testCase) features(yield func(f feature, wording string)) {
-	mnemonic, words := c.mnemonic(), operands(c)
+	mnemonic, words := c.mnemonic, operands(c)
 	var fields []field
 	if len(c.encodings) > 0 {
-		fields = fieldsOf(c.target, c.encodings[0])
+		fields = c.fields(c.target, c.encodings[0])
 	}
 	for _, f := range fields {
 		wording := f.name + " " + code(f.meaning)
@@ -180,7 +187,7 @@ func lostCoverage(pairs []pairing, whole bool) []Note {
 	wanted := map[string]bool{}
 	for _, p := range pairs {
 		if p.old != nil && p.touched() && !p.cutOff() && (p.new == nil || len(differences(p.old, p.new)) > 0) {
-			losers, wanted[p.old.mnemonic()] = append(losers, p.old), true
+			losers, wanted[p.old.mnemonic] = append(losers, p.old), true
 		}
 	}
 	tested := map[feature]bool{}
@@ -189,15 +196,15 @@ func lostCoverage(pairs []pairing, whole bool) []Note {
 		if p.cutOff() {
 			survivor = p.first()
 		}
-		if survivor != nil && wanted[survivor.mnemonic()] {
-			tested[feature{mnemonic: survivor.mnemonic()}] = true
+		if survivor != nil && wanted[survivor.mnemonic] {
+			tested[feature{mnemonic: survivor.mnemonic}] = true
 			survivor.features(func(f feature, _ string) { tested[f] = true })
 		}
 	}
 	ending := " is no longer tested" + when(!whole, " in the lines shown")
 	var notes []Note
 	for _, c := range losers {
-		if mnemonic := c.mnemonic(); !tested[feature{mnemonic: mnemonic}] {
+		if mnemonic := c.mnemonic; !tested[feature{mnemonic: mnemonic}] {
 			if wanted[mnemonic] {
 				notes, wanted[mnemonic] = append(notes, Note{LostCoverage, code(mnemonic) + ending, c.at.place}), false
 			}

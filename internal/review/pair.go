@@ -38,15 +38,15 @@ func pair(old, new []*testCase) []pairing {
 		if len(c.encodings) == 0 {
 			return ""
 		}
-		return c.mnemonic() + " " + c.encodings[0]
+		return c.mnemonic + " " + c.encodings[0]
 	}, nil)
 
 	// What is left has changed, or has no counterpart.
 	near := func(a, b *testCase) bool { return len(differences(a, b)) <= nearEnough }
 	anyDistance := func(_, _ *testCase) bool { return true }
-	p.match(func(c *testCase) string { return place(c.at.paragraph, c.mnemonic()) }, near)
-	p.match(func(c *testCase) string { return place(c.at.paragraph, c.mnemonic()) }, anyDistance)
-	p.match(func(c *testCase) string { return place(c.at.gap, c.mnemonic()) }, near)
+	p.match(func(c *testCase) string { return place(c.at.paragraph, c.mnemonic) }, near)
+	p.match(func(c *testCase) string { return place(c.at.paragraph, c.mnemonic) }, anyDistance)
+	p.match(func(c *testCase) string { return place(c.at.gap, c.mnemonic) }, near)
 	p.match(func(c *testCase) string { return place(c.at.paragraph, "") }, func(a, b *testCase) bool {
 		return b.cut || len(operands(a)) > 0 && slices.Equal(operands(a), operands(b))
 	})
@@ -119,8 +119,13 @@ func (p pairing) first() *testCase {
 	return p.new
 }
 
+// touched does not go by the diff's marks on checks: a diff may take one case's check for another's.
 func (p pairing) touched() bool {
-	return p.old != nil && p.old.touched || p.new != nil && p.new.touched
+	if p.old == nil || p.new == nil {
+		return p.first().touched
+	}
+	return p.old.at.touched || p.new.at.touched ||
+		!slices.EqualFunc(p.old.checks, p.new.checks, func(a, b check) bool { return a.text == b.text })
 }
 
 func (p pairing) cutOff() bool { return p.old != nil && p.old.cut || p.new != nil && p.new.cut }

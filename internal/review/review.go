@@ -188,7 +188,7 @@ func reviewFile(diff *fileDiff, before, after *side, options Options) File {
 
 	pairs := pair(before.cases, after.cases)
 	renames := findRenames(before, after, pairs)
-	f.Notes = append(renames.notes(), runNotes(before, after)...)
+	f.Notes = slices.Concat(renames.notes(), runNotes(before, after), after.disabledChecks())
 	var hidden []Note
 	for _, p := range pairs {
 		switch {

@@ -1,6 +1,7 @@
 package review
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -51,6 +52,12 @@ type testCase struct {
 	target    *isa.Target
 	// encodings holds the case's bytes: several if its prefixes differ on them.
 	encodings []string
+	mnemonic  string
+	// decoded remembers the fields of the last encoding that was asked for.
+	decoded struct {
+		encoding string
+		fields   []field
+	}
 }
 
 type check struct {
@@ -264,9 +271,15 @@ func instructionText(pattern string) string {
 	return testcase.Squeeze(text)
 }
 
-// mnemonic returns the instruction's name without the suffix that picks an encoding.
-func (c *testCase) mnemonic() string {
-	name, _, _ := strings.Cut(c.instruction(), " ")
+// printedName returns the instruction's name as it is printed, without the suffix that picks an encoding.
+func (c *testCase) printedName() string {
+	text := c.instruction()
+	if c.assembled != nil {
+		text = c.assembled.Text
+	} else if len(c.checks) > 0 {
+		text = cmp.Or(instructionText(c.checks[0].pattern), text)
+	}
+	name, _, _ := strings.Cut(testcase.Squeeze(text), " ")
 	for _, suffix := range [...]string{"_dpp", "_sdwa", "_e32", "_e64"} {
 		name = strings.TrimSuffix(name, suffix)
 	}

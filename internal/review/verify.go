@@ -46,6 +46,7 @@ func (s *side) verify(options Options, guide *side) (runs []Run, failures []Note
 	}
 	for _, c := range s.cases {
 		c.settleEncodings(guide == nil)
+		c.mnemonic = c.printedName()
 	}
 	return mergeRuns(runs), failures
 }
