@@ -1,0 +1,63 @@
+package main
+
+import (
+	"bytes"
+	"flag"
+	"fmt"
+
+	"github.com/andybalholm/brotli"
+	"github.com/wavecheck/wavecheck/internal/tool"
+)
+
+// downloadBudget is the most that the page may fetch before its first result, in bytes of brotli.
+const downloadBudget = 1_400_000
+
+func runBudget(args []string) error {
+	if err := parseFlags(flag.NewFlagSet("budget", flag.ExitOnError), args); err != nil {
+		return err
+	}
+	site, err := buildSite(tool.Version)
+	if err != nil {
+		return err
+	}
+	total := 0
+	for _, name := range site.firstDownload() {
+		size, err := brotliSize(site.files[name])
+		if err != nil {
+			return err
+		}
+		total += size
+		fmt.Printf("%9d  %s\n", size, name)
+	}
+	fmt.Printf("%9d  bytes of brotli before the first result; the budget is %d\n", total, downloadBudget)
+	if total > downloadBudget {
+		return fmt.Errorf("the first download is %d bytes over its budget", total-downloadBudget)
+	}
+	return nil
+}
+
+// firstDownload lists the front page and every asset that it names, directly or through another.
+func (s *site) firstDownload() []string {
+	reached := fileSet{}
+	var visit func(name string)
+	visit = func(name string) {
+		reached[name] = s.files[name]
+		for _, asset := range s.assets {
+			if _, seen := reached[asset]; !seen && bytes.Contains(s.files[name], []byte(asset)) {
+				visit(asset)
+			}
+		}
+	}
+	visit("index.html")
+	return reached.names()
+}
+
+func brotliSize(data []byte) (int, error) {
+	var packed bytes.Buffer
+	w := brotli.NewWriterLevel(&packed, brotli.BestCompression)
+	if _, err := w.Write(data); err != nil {
+		return 0, err
+	}
+	err := w.Close()
+	return packed.Len(), err
+}

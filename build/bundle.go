@@ -1,0 +1,76 @@
+package main
+
+import (
+	"encoding/json"
+	"errors"
+	"path"
+	"regexp"
+	"strings"
+
+	"github.com/evanw/esbuild/pkg/api"
+	"github.com/wavecheck/wavecheck/internal/tool"
+)
+
+// addBundles adds the scripts and style sheets. The engine's Worker is first, as the others name it.
+func (s *site) addBundles() error {
+	for _, b := range []struct{ name, entry string }{
+		{"worker.js", "workers/engine.ts"},
+		{"main.js", "main.ts"},
+		{"frame.js", "embed/frame.ts"},
+		{"hub.js", "embed/hub.ts"},
+		{"main.css", "styles/main.css"},
+		{"manual.css", "styles/manual.css"},
+	} {
+		code, err := s.bundle("site/src/"+b.entry, map[string]any{
+			"VERSION": s.version, "LLVM_VERSION": tool.LLVMVersion,
+			"ENGINE_PATH": s.assets["engine.wasm"], "WORKER_PATH": s.assets["worker.js"],
+		})
+		if err != nil {
+			return err
+		}
+		s.addAsset(b.name, code)
+	}
+	// Other sites name this one, so it has no hash.
+	code, err := s.bundle("site/src/embed/element.ts", nil)
+	s.files["embed.js"] = code
+	return err
+}
+
+var npmPackagePath = regexp.MustCompile(`node_modules/((?:@[^/]+/)?[^/]+)/`)
+
+// bundle returns entry and all that it imports as one minified file, with the constants filled in.
+func (s *site) bundle(entry string, constants map[string]any) ([]byte, error) {
+	define := map[string]string{}
+	for name, value := range constants {
+		text, err := json.Marshal(value)
+		if err != nil {
+			return nil, err
+		}
+		define[name] = string(text)
+	}
+	goRuntime, err := goWasmFile("wasm_exec.js")
+	if err != nil {
+		return nil, err
+	}
+	result := api.Build(api.BuildOptions{
+		EntryPoints:       []string{entry},
+		Outfile:           path.Base(entry),
+		Bundle:            true,
+		Format:            api.FormatIIFE,
+		Engines:           []api.Engine{{Name: api.EngineChrome, Version: "123"}, {Name: api.EngineFirefox, Version: "125"}, {Name: api.EngineSafari, Version: "17.5"}},
+		MinifyWhitespace:  true,
+		MinifyIdentifiers: true,
+		MinifySyntax:      true,
+		Define:            define,
+		Alias:             map[string]string{"go-wasm-exec": goRuntime},
+		Loader:            map[string]api.Loader{".s": api.LoaderText, ".txt": api.LoaderText},
+		Metafile:          true,
+	})
+	if problems := append(result.Errors, result.Warnings...); len(problems) > 0 {
+		return nil, errors.New(strings.Join(api.FormatMessages(problems, api.FormatMessagesOptions{}), ""))
+	}
+	for _, match := range npmPackagePath.FindAllStringSubmatch(result.Metafile, -1) {
+		s.npmPackages[match[1]] = true
+	}
+	return result.OutputFiles[0].Contents, nil
+}

@@ -1,0 +1,45 @@
+package main
+
+import (
+	"errors"
+	"path/filepath"
+)
+
+// The linter is installed by version, which keeps its many dependencies out of go.mod.
+const golangciLint = "github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0"
+
+func runLint(args []string) error {
+	return runStages([]stage{{"go", lintGo}, {"site", lintSite}}, args)
+}
+
+// lintGo lints the given packages, or all of them natively and the engine's as wasm.
+func lintGo(packages []string) error {
+	tools, err := filepath.Abs("bin/tools")
+	if err != nil {
+		return err
+	}
+	if err := execute(command([]string{"GOBIN=" + tools}, "go", "install", golangciLint)); err != nil {
+		return err
+	}
+	lint := func(env, packages []string) error {
+		return execute(command(env, filepath.Join(tools, "golangci-lint"), append([]string{"run"}, packages...)...))
+	}
+	if len(packages) > 0 {
+		return lint(nil, packages)
+	}
+	engine, err := enginePackages()
+	if err != nil {
+		return err
+	}
+	return errors.Join(lint(nil, []string{"./..."}), lint(wasmEnv, engine))
+}
+
+// lintSite passes args to Biome, so that --write applies its fixes.
+func lintSite(args []string) error {
+	return errors.Join(
+		nodeTool(nil, append([]string{"biome", "check", "--error-on-warnings"}, args...)...),
+		nodeTool(nil, "tsc", "-p", "tsconfig.json"),
+		nodeTool(nil, "tsc", "-p", "src/workers/tsconfig.json"),
+		nodeTool(nil, "tsc", "-p", "tests/tsconfig.json"),
+	)
+}

@@ -1,0 +1,37 @@
+package main
+
+import (
+	"flag"
+	"os"
+
+	"github.com/wavecheck/wavecheck/build/internal/protocol"
+)
+
+func runProtocol(args []string) error {
+	if err := parseFlags(flag.NewFlagSet("protocol", flag.ExitOnError), args); err != nil {
+		return err
+	}
+	files, err := protocolFiles()
+	if err != nil {
+		return err
+	}
+	for name, data := range files {
+		if err := os.WriteFile(name, data, 0o644); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// protocolFiles returns what the generated files should hold.
+func protocolFiles() (fileSet, error) {
+	schema, err := protocol.Read("internal/playground")
+	if err != nil {
+		return nil, err
+	}
+	goCode, err := schema.Go()
+	return fileSet{
+		"internal/playground/protocol_gen.go": goCode,
+		"site/src/engine/protocol.gen.ts":     schema.TypeScript(),
+	}, err
+}

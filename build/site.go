@@ -1,0 +1,173 @@
+package main
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"flag"
+	"fmt"
+	"html/template"
+	"maps"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/tdewolff/minify/v2"
+	"github.com/tdewolff/minify/v2/html"
+	"github.com/tdewolff/minify/v2/svg"
+	"github.com/wavecheck/wavecheck/internal/tool"
+)
+
+func runSite(args []string) error {
+	flags := flag.NewFlagSet("site", flag.ExitOnError)
+	dir := flags.String("o", "dist", "the folder to write")
+	version := flags.String("version", tool.Version, "the version that the page reports")
+	if err := parseFlags(flags, args); err != nil {
+		return err
+	}
+	site, err := buildSite(*version)
+	if err != nil {
+		return err
+	}
+	if err := site.files.replace(*dir); err != nil {
+		return err
+	}
+	fmt.Printf("Wrote %d files to %s\n", len(site.files), *dir)
+	return nil
+}
+
+// A fileSet maps slash-separated paths to contents.
+type fileSet map[string][]byte
+
+func (f fileSet) names() []string { return slices.Sorted(maps.Keys(f)) }
+
+// replace makes dir hold just these files. It only empties a folder that holds an earlier build.
+func (f fileSet) replace(dir string) error {
+	if entries, _ := os.ReadDir(dir); len(entries) > 0 {
+		if _, err := os.Stat(filepath.Join(dir, serviceWorker)); err != nil {
+			return fmt.Errorf("%s is not empty and is not an earlier build of the site", dir)
+		}
+	}
+	if err := os.RemoveAll(dir); err != nil {
+		return err
+	}
+	for name, data := range f {
+		name = filepath.Join(dir, filepath.FromSlash(name))
+		if err := os.MkdirAll(filepath.Dir(name), 0o755); err != nil {
+			return err
+		}
+		if err := os.WriteFile(name, data, 0o644); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+const serviceWorker = "sw.js"
+
+// A site is the built playground and manual. All its references are relative,
+// so it works under any path.
+type site struct {
+	version string
+	files   fileSet
+	// assets maps a plain name, such as "main.js", to its path with the content hash.
+	assets map[string]string
+	// npmPackages holds the names of the packages that the scripts contain.
+	npmPackages map[string]bool
+}
+
+func buildSite(version string) (*site, error) {
+	s := &site{version: version, files: fileSet{}, assets: map[string]string{}, npmPackages: map[string]bool{}}
+	// Each step refers to the hashed names that the steps before it made.
+	for _, step := range []func() error{
+		installPackages, s.addEngine, s.addIcon, s.addBundles, s.addPages, s.addManual, s.addNotices, s.addServiceWorker,
+	} {
+		if err := step(); err != nil {
+			return nil, err
+		}
+	}
+	return s, nil
+}
+
+func contentHash(data []byte) string {
+	sum := sha256.Sum256(data)
+	return hex.EncodeToString(sum[:6])
+}
+
+func (s *site) addAsset(name string, data []byte) {
+	ext := path.Ext(name)
+	hashed := "assets/" + strings.TrimSuffix(name, ext) + "-" + contentHash(data) + ext
+	s.assets[name] = hashed
+	s.files[hashed] = data
+}
+
+func (s *site) addEngine() error {
+	const out = "bin/engine.wasm"
+	err := execute(command(wasmEnv, "go", "build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-o", out, "./wasm"))
+	if err != nil {
+		return err
+	}
+	data, err := os.ReadFile(out)
+	s.addAsset("engine.wasm", data)
+	return err
+}
+
+func (s *site) addIcon() error {
+	source, err := os.ReadFile("site/icon.svg")
+	if err != nil {
+		return err
+	}
+	data, err := minified("image/svg+xml", string(source))
+	s.addAsset("icon.svg", data)
+	return err
+}
+
+func (s *site) addPages() error {
+	var failures []error
+	for _, name := range []string{"index.html", "embed.html", "engine.html"} {
+		failures = append(failures, s.addPage(name, name, nil))
+	}
+	return errors.Join(failures...)
+}
+
+// addPage fills in a template from site/pages, in which {{asset "main.js"}} is an asset's path.
+func (s *site) addPage(name, templateName string, data any) error {
+	asset := func(plain string) (string, error) {
+		hashed, ok := s.assets[plain]
+		if !ok {
+			return "", fmt.Errorf("there is no asset %q", plain)
+		}
+		return strings.Repeat("../", strings.Count(name, "/")) + hashed, nil
+	}
+	page, err := template.New(templateName).Funcs(template.FuncMap{"asset": asset}).ParseFiles("site/pages/" + templateName)
+	if err != nil {
+		return err
+	}
+	var text strings.Builder
+	if err := page.Execute(&text, data); err != nil {
+		return err
+	}
+	s.files[name], err = minified("text/html", text.String())
+	return err
+}
+
+func minified(mediaType, text string) ([]byte, error) {
+	m := minify.New()
+	m.Add("text/html", &html.Minifier{KeepDocumentTags: true, KeepEndTags: true, KeepQuotes: true})
+	m.AddFunc("image/svg+xml", svg.Minify)
+	return m.Bytes(mediaType, []byte(text))
+}
+
+// addServiceWorker comes last: it lists every other file, and is named after them all.
+func (s *site) addServiceWorker() error {
+	names := s.files.names()
+	var manifest []byte
+	for _, name := range names {
+		manifest = fmt.Appendln(manifest, name, contentHash(s.files[name]))
+	}
+	code, err := s.bundle("site/src/workers/offline.ts", map[string]any{"RELEASE": contentHash(manifest), "FILES": names})
+	s.files[serviceWorker] = code
+	return err
+}

@@ -1,0 +1,101 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"net/http/httptest"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+
+	"github.com/wavecheck/wavecheck/internal/tool"
+)
+
+func runTest(args []string) error {
+	return runStages([]stage{{"go", testNative}, {"wasm", testWasm}, {"browser", testBrowser}}, args)
+}
+
+func testNative(args []string) error {
+	return execute(command(nil, "go", append([]string{"test", "./..."}, args...)...))
+}
+
+// testWasm runs the engine's tests as the page runs the engine: as wasm, here under Node.
+func testWasm(args []string) error {
+	packages, err := enginePackages()
+	if err != nil {
+		return err
+	}
+	runner, err := goWasmFile("wasm_exec_node.js")
+	if err != nil {
+		return err
+	}
+	// Go's runner has 8 KB for the arguments and the environment together.
+	node := fmt.Sprintf(`-exec=env -i "PATH=%s" node --stack-size=8192 "%s"`, os.Getenv("PATH"), runner)
+	return execute(command(wasmEnv, "go", append(append([]string{"test", node}, packages...), args...)...))
+}
+
+// enginePackages lists the folders of our packages that the wasm module links.
+func enginePackages() ([]string, error) {
+	const ours = "{{if and .Module .Module.Main}}{{.Dir}}{{end}}"
+	list, err := capture(command(wasmEnv, "go", "list", "-deps", "-f", ours, "./wasm"))
+	return strings.Split(list, "\n"), err
+}
+
+// testBrowser serves a fresh build with the production headers and passes args to Playwright.
+func testBrowser(args []string) error {
+	browser, err := findBrowser()
+	if err != nil {
+		return err
+	}
+	site, err := buildSite(tool.Version)
+	if err != nil {
+		return err
+	}
+	handler, err := siteHandler(site.files)
+	if err != nil {
+		return err
+	}
+	server := httptest.NewServer(handler)
+	defer server.Close()
+
+	binary, err := filepath.Abs(filepath.Join("bin", commandName()))
+	if err != nil {
+		return err
+	}
+	if err := buildCommand(binary); err != nil {
+		return err
+	}
+	env := []string{"WAVECHECK_URL=" + server.URL + "/", "WAVECHECK_BIN=" + binary, "CHROME=" + browser}
+	return nodeTool(env, append([]string{"playwright", "test", "--config=tests"}, args...)...)
+}
+
+var browserNames = []string{
+	"chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome",
+	"/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
+	"/Applications/Chromium.app/Contents/MacOS/Chromium",
+	`C:\Program Files\Google\Chrome\Application\chrome.exe`,
+}
+
+// findBrowser returns the path of Chrome or Chromium. As root on Debian it installs one if it must.
+func findBrowser() (string, error) {
+	if chosen := os.Getenv("CHROME"); chosen != "" {
+		return exec.LookPath(chosen)
+	}
+	for _, name := range browserNames {
+		if path, err := exec.LookPath(name); err == nil {
+			return path, nil
+		}
+	}
+	if _, err := exec.LookPath("apt-get"); err != nil || os.Geteuid() != 0 {
+		return "", errors.New("the browser tests need Chrome or Chromium: install one " +
+			"(on Debian, sudo apt-get install chromium), or set CHROME to its path")
+	}
+	fmt.Println("No Chrome or Chromium found: installing the chromium package.")
+	for _, args := range [][]string{{"update"}, {"install", "-y", "--no-install-recommends", "chromium", "fonts-dejavu-core"}} {
+		if err := execute(command([]string{"DEBIAN_FRONTEND=noninteractive"}, "apt-get", args...)); err != nil {
+			return "", err
+		}
+	}
+	return exec.LookPath("chromium")
+}
