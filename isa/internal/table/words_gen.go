@@ -81,6 +81,7 @@ const (
 	RoleVaddr1
 	RoleVaddr2
 	RoleVaddr3
+	RoleGap
 	RoleVaddr4
 	RoleVaddr5
 	RoleVaddr6
@@ -92,7 +93,6 @@ const (
 	RoleRowEn
 	RoleAttr
 	RoleMessage
-	RoleGap
 	RoleEnc
 	RoleGlc
 	RoleRsrc
@@ -210,6 +210,7 @@ var roleNames = [...]string{
 	"vaddr1",
 	"vaddr2",
 	"vaddr3",
+	"gap",
 	"vaddr4",
 	"vaddr5",
 	"vaddr6",
@@ -221,7 +222,6 @@ var roleNames = [...]string{
 	"row_en",
 	"attr",
 	"message",
-	"gap",
 	"enc",
 	"glc",
 	"rsrc",

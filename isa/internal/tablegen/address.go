@@ -49,7 +49,9 @@ func (m *model) contiguousLayouts(l line, lay *layout, at int) []*layout {
 	if allowed.has(5) || allowed.has(6) || allowed.has(7) {
 		allowed |= 1 << 8
 	}
-	lay.operands[at] = m.addressPart(l, lay.format, 0, allowed)
+	address := m.addressPart(l, lay.format, 0, allowed)
+	address.flags = lay.operands[at].flags
+	lay.operands[at] = address
 	return []*layout{lay}
 }
 
