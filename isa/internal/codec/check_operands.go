@@ -13,20 +13,26 @@ func (in *Inst) isLiteral(i int) bool {
 
 // checkScalarLiterals rejects a scalar instruction whose sources need two different literals.
 func checkScalarLiterals(a *Assembler, in *Inst) bool {
-	if !in.Form.Has(table.TraitSalu) {
+	i, j := in.Form.Index(table.RoleSrc0), in.Form.Index(table.RoleSrc1)
+	if !in.Form.Has(table.TraitSalu) || i < 0 || j < 0 {
 		return true
 	}
-	var first *Arg
-	for i := range in.Args {
-		switch arg := &in.Args[i]; {
-		case !in.isLiteral(i):
-		case first == nil:
-			first = arg
-		case first.Kind == ArgExpr || arg.Kind == ArgExpr || uint32(first.Value) != uint32(arg.Value):
-			return a.p.FailAt(arg.Pos, "only one unique literal operand is allowed")
-		}
+	first, counts0 := in.scalarLiteral(i)
+	second, counts1 := in.scalarLiteral(j)
+	if !counts0 || !counts1 || first == second && in.Args[i].Kind != ArgExpr && in.Args[j].Kind != ArgExpr {
+		return true
 	}
-	return true
+	return a.p.FailAt(in.Args[j].Pos, "only one unique literal operand is allowed")
+}
+
+// scalarLiteral returns the value by which a source's literal is compared with another.
+// llvm-mc overlooks lit() around a value that could be inline.
+func (in *Inst) scalarLiteral(i int) (value int64, counts bool) {
+	arg, n := &in.Args[i], in.Form.Operands[i].Number
+	if value = arg.Value; !is64Bit(n) {
+		value = int64(literalWord(n, arg))
+	}
+	return value, arg.Kind == ArgExpr || arg.Kind == ArgConstant && !isInline(arg.Value, n, in.Target)
 }
 
 // checkRefusedElements rejects an array modifier with an element set that the form has no use for.

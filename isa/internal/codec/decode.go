@@ -194,8 +194,8 @@ func (d *Decoder) decodeScalar(slot *table.Operand, code, dwords int) (Arg, bool
 	case code >= firstTTMPCode(d.t) && code <= lastTTMP:
 		return d.decodeScalarTuple(TTMP, code-firstTTMPCode(d.t), dwords, numTTMPs)
 	case code == codeLiteral && !slot.Is(table.FlagSdwa):
-		word, ok := d.readLiteral(4)
-		return literalArg(slot, uint32(word)), ok
+		value, ok := d.readLiteral(d.sharedLiteralSize())
+		return literalArg(slot, value), ok
 	case code == codeLiteral64 && d.t.Has(target.Has64BitLiterals):
 		value, ok := d.readLiteral(8)
 		arg := Arg{Kind: ArgConstant, Value: int64(value)}
@@ -227,6 +227,18 @@ func (d *Decoder) decodeNamed(code, dwords int) (Reg, bool) {
 		}
 	}
 	return Reg{}, false
+}
+
+// sharedLiteralSize is the size of the literal that the code for a 32-bit one refers to:
+// if any operand asks for 64 bits, all get them.
+func (d *Decoder) sharedLiteralSize() int {
+	asksFor64 := func(slot *table.Operand) bool {
+		return slot.Class != table.NoClass && slot.Number != table.NoNumber && slot.Binding.Get(&d.bits) == codeLiteral64
+	}
+	if d.t.Has(target.Has64BitLiterals) && slices.ContainsFunc(d.in.Form.Operands, asksFor64) {
+		return 8
+	}
+	return 4
 }
 
 // readLiteral returns the literal after the instruction. Every operand shares the one that is read first.

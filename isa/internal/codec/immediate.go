@@ -218,7 +218,7 @@ func (a *Assembler) convertDouble(slot *table.Operand, arg *Arg) {
 func (in *Inst) constantCode(slot *table.Operand, arg *Arg) int {
 	n, t := slot.Number, in.Target
 	if arg.Kind == ArgExpr || arg.Lit != NoLit {
-		if numberTraits[n].size == 64 && t.Has(target.Has64BitLiterals) && (arg.Kind == ArgExpr || arg.Lit == Lit64) {
+		if numberTraits[n].size == 64 && t.Has(target.Has64BitLiterals) {
 			return codeLiteral64
 		}
 		return codeLiteral
@@ -260,10 +260,10 @@ func inlineValue(code int, n table.Number) (int64, bool) {
 	return int64(code - codeZero), true
 }
 
-// literalArg returns the operand for a decoded 32-bit literal. One that looks like an inline constant
+// literalArg returns the operand for a decoded literal. One that looks like an inline constant
 // gets lit(), so that it assembles to the same bytes.
-func literalArg(slot *table.Operand, word uint32) Arg {
-	arg := Arg{Kind: ArgConstant, Value: int64(word)}
+func literalArg(slot *table.Operand, bits uint64) Arg {
+	arg := Arg{Kind: ArgConstant, Value: int64(bits)}
 	if slot.Number == table.F64 {
 		arg.Value <<= 32
 	} else if _, ok := inlineCode(arg.Value, slot.Number, true); ok && slot.Number != table.NoNumber && !slot.Is(table.FlagNoinline) {

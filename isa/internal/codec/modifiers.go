@@ -176,7 +176,7 @@ func matchesLiteral(a *Assembler, slot *table.Operand, arg *Arg) bool {
 
 func decodeLiteral(d *Decoder, slot *table.Operand, arg *Arg) bool {
 	size := d.in.literalSize(slot, arg)
-	if len(d.rest) < size {
+	if len(d.rest) < size || d.literalSize > size {
 		return false
 	}
 	d.literalSize = size

@@ -73,6 +73,7 @@ var afterMatch = [...]func(a *Assembler, in *Inst) bool{
 	// Vector ALU
 
 	// Scalar, DS and export
+	convertBarrier,
 	compressExport,
 
 	// Memory

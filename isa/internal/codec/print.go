@@ -73,7 +73,7 @@ func (in *Inst) appendOperand(dst []byte, slot *table.Operand, arg *Arg) []byte 
 	dst = arg.Reg.AppendText(dst)
 	class := slot.ClassFor(arg.Reg.Dwords).Info()
 	even := class.Dwords > 1 && needsEvenVGPRs(slot, in.Target)
-	if arg.Reg.isValue() || arg.Reg.in(class) && !isBarredAGPR(arg.Reg, slot, in.Target) && (!even || !arg.Reg.isOddTuple()) {
+	if arg.Reg.isValue() || slot.Is(table.FlagBarrier) || arg.Reg.in(class) && !isBarredAGPR(arg.Reg, slot, in.Target) && (!even || !arg.Reg.isOddTuple()) {
 		return dst
 	}
 	dst = append(append(dst, "/*Invalid register, operand has '"...), className(class, slot, in.Target)...)

@@ -91,11 +91,14 @@ func firstTTMPCode(t *target.Target) int {
 	return 112
 }
 
-// namedCode returns the operand code of a named register. GFX11 swapped those of m0 and null.
+// namedCode returns the operand code of a named register. GFX8 moved flat_scratch down, and GFX11 swapped m0 and null.
 func namedCode(n table.Named, t *target.Target) int {
 	code := int(n.Info().Code)
 	if (n == table.RegM0 || n == table.RegNull) && t.Gen >= target.GFX11 {
 		code ^= 1
+	}
+	if (n == table.RegFlatScratch || n == table.RegFlatScratchLo || n == table.RegFlatScratchHi) && t.Gen <= target.GFX7 {
+		code += 2
 	}
 	return code
 }
@@ -157,7 +160,7 @@ func className(class *table.ClassInfo, slot *table.Operand, t *target.Target) st
 // needsEvenVGPRs reports whether an operand's VGPR tuples must start at an even number.
 func needsEvenVGPRs(slot *table.Operand, t *target.Target) bool {
 	c := slot.Class.Info()
-	return (c.Dwords > 1 || slot.Sizes != 0) && (c.VGPR || c.AGPR) && t.Has(target.VgprAlign2) && !slot.Is(table.FlagUnaligned)
+	return (c.Dwords > 1 || slot.Sizes != 0) && (c.VGPR || c.AGPR) && t.Has(target.VgprAlign2) && !slot.Is(table.FlagUnaligned|table.FlagLoose)
 }
 
 func (r Reg) isOddTuple() bool { return r.isVector() && r.Dwords > 1 && r.Index%2 != 0 }

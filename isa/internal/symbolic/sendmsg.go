@@ -94,7 +94,8 @@ func (m *message) knowsOperation(t *target.Target) bool {
 	if !m.takesOperation(t) {
 		return m.operation.value == 0
 	}
-	return m.operations().text(t, m.operation.value) != "" && (m.id.value != msgGS || m.operation.value != gsNop)
+	// llvm-mc looks up only the low 32 bits.
+	return m.operations().text(t, int64(uint32(m.operation.value))) != "" && (m.id.value != msgGS || m.operation.value != gsNop)
 }
 
 // check holds a named message to its meaning, and a numbered one only to the sizes of its fields.
@@ -111,7 +112,7 @@ func (m *message) check(p *syntax.Parser, t *target.Target) bool {
 		return p.FailAt(m.id.pos, "missing message operation")
 	case m.operation.value == unsupported:
 		return p.FailAt(m.operation.pos, "specified operation id is not supported on this GPU")
-	case !messageOperation.holds(m.operation.value) || named && !m.knowsOperation(t):
+	case named && !m.knowsOperation(t), !named && !messageOperation.holds(m.operation.value):
 		return p.FailAt(m.operation.pos, "invalid operation id")
 	case named && m.stream.written && !m.takesStream(t):
 		return p.FailAt(m.stream.pos, "message operation does not support streams")
