@@ -328,11 +328,13 @@ const (
 	FlagReturns
 	FlagNoreturn
 	FlagScalar
+	FlagBarrier
+	FlagLoose
 	FlagLdst
 )
 
 // NumFlags is the number of values of Flag.
-const NumFlags = 22
+const NumFlags = 24
 
 // The values of Trait.
 const (
