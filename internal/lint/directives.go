@@ -42,7 +42,7 @@ func directives(lines *lit.Lines, read func(string) testcase.Line, enabled testc
 			})
 		} else if unused[prefix] != nil {
 			unused[prefix].lines++
-		} else if line.LooksLikeCheck() && (kind != filecheck.Plain || looksLikePattern(line.Rest)) {
+		} else if line.LooksLikeCheck() && !isSwitchedOff(prefix, enabled) && (kind != filecheck.Plain || looksLikePattern(line.Rest)) {
 			unused[prefix] = &use{len(findings), 1}
 			findings = append(findings, Finding{Rule: UnusedPrefix, Range: place, Message: disabled + " the prefix " + prefix})
 		}
@@ -55,6 +55,11 @@ func directives(lines *lit.Lines, read func(string) testcase.Line, enabled testc
 		}
 	}
 	return findings
+}
+
+// isSwitchedOff recognises the custom of disabling a check with an X, as in XCHECK.
+func isSwitchedOff(prefix string, enabled testcase.Prefixes) bool {
+	return prefix == "XCHECK" || strings.HasPrefix(prefix, "X") && enabled[prefix[1:]]
 }
 
 // looksLikePattern tells what a tool prints from the prose that may follow a GPU's name in a comment.
@@ -79,7 +84,13 @@ func looksLikePattern(text string) bool {
 }
 
 func lacksColon(line testcase.Line, kind filecheck.Kind) bool {
-	return kind != filecheck.Plain || strings.HasPrefix(line.Rest, ":") || line.Word == "CHECK" && line.Rest != "" || looksLikePattern(line.Rest)
+	if strings.HasPrefix(line.Rest, "{") && !strings.HasPrefix(line.Rest, "{{") {
+		return false // a list of modifiers
+	}
+	// A sentence can start with a directive's name.
+	isShort := len(strings.Fields(line.Rest)) < 4 && !strings.HasSuffix(line.Rest, ".")
+	return strings.HasPrefix(line.Rest, ":") || looksLikePattern(line.Rest) ||
+		isShort && (kind == filecheck.Empty || line.Rest != "" && (kind != filecheck.Plain || line.Word == "CHECK"))
 }
 
 func colonFinding(line testcase.Line, text string, place isa.Range) Finding {

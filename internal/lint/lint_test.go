@@ -51,6 +51,7 @@ func TestFindings(t *testing.T) {
 		{head + "// RUN: %if asserts %{ llc | FileCheck --check-prefix=DBG %s %}\n// DBG: s_x", "", ""},
 		{head + "// RUN: llvm-objdump %t | FileCheck %s\ns_nop 1", "", ""},
 		{head + "s_mov_b32 s0, s17\n// CHECK: s_mov_b32 s0, s1\n// CHECK-SAME: 7", "", ""},
+		{head + "// XCHECK: s_x\n// CHECK-NEXT would be too strict here", "", ""},
 		{head + ".set x, 1\ns_nop 0\n// CHECK: s_nop 0", "", ""},
 	} {
 		got, found := findings(c.source)

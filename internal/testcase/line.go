@@ -34,7 +34,7 @@ func Read(text string) Line {
 			at++
 		} else if c == '"' {
 			quoted = !quoted
-		} else if !quoted && (c == ';' || c == '#' || c == '/' && strings.HasPrefix(text[at:], "//")) {
+		} else if !quoted && (c == ';' || c == '#' && !strings.HasSuffix(text[:at], "[[") || c == '/' && strings.HasPrefix(text[at:], "//")) {
 			break
 		}
 	}
