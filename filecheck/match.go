@@ -1,6 +1,8 @@
 package filecheck
 
 import (
+	"errors"
+
 	"github.com/wavecheck/wavecheck/filecheck/internal/numeric"
 	"github.com/wavecheck/wavecheck/internal/regex"
 )
@@ -79,7 +81,7 @@ func (r *run) searchRegex(a *attempt) {
 	if err == nil {
 		r.searched = a.within
 		a.groups, err = r.re.Search(r.input.Text[a.within.start:a.within.end], 0, len(a.check.pattern.definitions) > 0)
-	} else if err != regex.ErrSize && err != regex.ErrDepth {
+	} else if !errors.Is(err, regex.ErrSize) && !errors.Is(err, regex.ErrDepth) {
 		return // well-formed blocks can join into a malformed whole, which matches nothing
 	}
 	if err != nil {

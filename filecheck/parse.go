@@ -24,7 +24,7 @@ type checkFile struct {
 // parse reads the definitions, the implicit patterns and the directives, up to the first error.
 func parse(source *source, options *Options, log *logger) *checkFile {
 	f := &checkFile{options: options, source: source}
-	f.variables.init()
+	f.initVariables()
 	f.valid = f.defineAll(options.Defines, log) && f.parseImplicit(log) && f.parseDirectives(log)
 	return f
 }

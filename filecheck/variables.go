@@ -31,7 +31,7 @@ type variables struct {
 	locals  []*variable // the defined ones whose names lack a '$'
 }
 
-func (vs *variables) init() {
+func (vs *variables) initVariables() {
 	vs.byName = map[string]*variable{}
 	vs.numbers.IsString = func(name string) bool { return vs.byName[name] != nil && vs.byName[name].isString }
 }

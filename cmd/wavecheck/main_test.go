@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"errors"
 	"os"
 	"path/filepath"
 	"strings"
@@ -51,7 +52,7 @@ func TestOversizedFileIsRefusedUnread(t *testing.T) {
 	if err := os.Truncate(name, tool.MaxFileSize+1); err != nil {
 		t.Fatal(err)
 	}
-	if _, err := readFile(name); err != tool.ErrTooLarge {
+	if _, err := readFile(name); !errors.Is(err, tool.ErrTooLarge) {
 		t.Errorf("got %v", err)
 	}
 }

@@ -91,7 +91,7 @@ func (g *generator) listing() {
 	for _, name := range []string{"strict-whitespace", "match-full-lines", "ignore-case", "enable-var-scope", "allow-deprecated-dag-overlap"} {
 		g.flag(7, "--"+name)
 	}
-	g.flag(5, "--implicit-check-not="+g.pick("nop", "v3", "{{[0-9]{3} }}", "[[A]]", "{{^$}}", "[[#@LINE]]", "[[B:v.]],"))
+	g.flag(5, "--implicit-check-not="+g.pick("nop", "v3", "{{[0-9]{3} }}", "[[A]]", "{{^$}}", "[[#@LINE]]", "[[B:v.]],", "{{(nop v|mov v)[13]}}"))
 	g.flag(20, "--implicit-check-not=mul")
 	g.flag(4, "-DA=v1", "-D$G=v2", "-DA=", "-D#N=3", "-D#$M=7", `-DB=a"\`)
 	prefixes := []string{"CHECK"}
@@ -162,7 +162,7 @@ func (g *generator) generalize(words []string, values map[string]string) string 
 			values[name] = word
 			word = "[[" + name + ":" + g.pick("[^ ]+", ".*", "[^[:space:]]+", "(v|[^v])[^ ]*", ".+[[:space:]]?") + "]]"
 		case choice == 2:
-			word = "{{" + g.pick(".*", "[^ ]+", "v[0-9]+|[^v ]+", ".{1,6}") + "}}"
+			word = "{{" + g.pick(".*", "[^ ]+", "v[0-9]+|[^v ]+", ".{1,6}", "ld.b32|0x1f|v12,|\\[s0]") + "}}"
 		}
 		parts = append(parts, word)
 	}
@@ -220,6 +220,8 @@ func (g *generator) regex(depth int) string {
 			switch {
 			case g.oneIn(15):
 				return g.pick("^", "$", "[[:<:]]", "[[:>:]]", "()")
+			case g.oneIn(60):
+				return "(aaba|abab|b.aabb)"
 			case depth > 0 && g.oneIn(4):
 				atom = "(" + g.regex(depth-1) + ")"
 			}

@@ -54,7 +54,7 @@ func opensGroup(in inst) bool { return in.op == opOpen }
 // appendInside appends the first alternative that matches all of item's text, or the
 // last turn of a loop whose turns each take the most they can.
 func (re *Regexp) appendInside(inner []span, item span) []span {
-	longest := func(s span) int {
+	furthest := func(s span) int {
 		if ends := re.ends(s); len(ends) > 0 {
 			return ends[len(ends)-1]
 		}
@@ -63,23 +63,19 @@ func (re *Regexp) appendInside(inner []span, item span) []span {
 	if re.code[item.low].op == opLoop {
 		turn := span{item.low + 1, item.high - 1, item.from, item.from}
 		for {
-			end := longest(span{turn.low, turn.high, turn.to, item.to})
+			end := furthest(span{turn.low, turn.high, turn.to, item.to})
 			if end <= turn.to {
 				return append(inner, turn)
 			}
 			turn.from, turn.to = turn.to, end
 		}
 	}
-	for pc := item.low; ; pc += int(re.code[pc].arg) {
-		branch := span{pc + 1, pc + int(re.code[pc].arg) - 1, item.from, item.to}
-		if re.code[pc].arg == 0 {
-			branch.high = item.high - 1
-			return append(inner, branch)
-		}
-		if longest(branch) == item.to {
+	for low, high := range re.alternativesAt(item.low) {
+		if branch := (span{low, high, item.from, item.to}); furthest(branch) == item.to {
 			return append(inner, branch)
 		}
 	}
+	return inner
 }
 
 // tailTable says, for the instruction after each item of variable length, from which

@@ -1,5 +1,7 @@
 package regex
 
+import "iter"
+
 // opcode is the kind of an instruction. Every construct is made of two:
 //
 //	x|y   opBranch x opJump opBranch y opJoin
@@ -67,13 +69,6 @@ func (s *byteSet) invert() {
 	}
 }
 
-// literal is text that every match contains.
-type literal struct {
-	text       string
-	start, end int // in program.literalBytes
-	next       int // its first place at or after the last one asked for; -1 before that
-}
-
 // program is a compiled pattern.
 type program struct {
 	code   []inst
@@ -94,6 +89,7 @@ type program struct {
 	analyzed      bool
 	literals      []literal
 	literalBytes  []byte
+	anyLiteral    bool // a match contains one of the literals, rather than all
 	hasPrefix     bool // every match starts with literals[0]
 	atLineStart   bool // every match starts a line
 	starters      *byteSet
@@ -138,6 +134,19 @@ func (p *program) after(pc int) int {
 		return pc + int(in.arg)
 	}
 	return pc + 1
+}
+
+// alternativesAt yields the bounds of the code of each alternative of the opBranch at pc.
+func (p *program) alternativesAt(pc int) iter.Seq2[int, int] {
+	return func(yield func(low, high int) bool) {
+		join := p.after(pc) - 1
+		for ; p.code[pc].arg != 0; pc += int(p.code[pc].arg) {
+			if !yield(pc+1, pc+int(p.code[pc].arg)-1) {
+				return
+			}
+		}
+		yield(pc+1, join)
+	}
 }
 
 func isDigit(c byte) bool  { return '0' <= c && c <= '9' }

@@ -4,15 +4,12 @@
 // A match is the leftmost, and of those the longest. Within it, each item of the pattern
 // from left to right takes as much as it can; parentheses alone do not make an item.
 //
-// A search first looks for the pattern's literal parts (search.go). It then backtracks
+// A search first looks for the pattern's literal parts (literals.go). It then backtracks
 // where that is provably right and quick (backtrack.go), and otherwise follows all paths
 // at once (simulate.go, groups.go). Without back-references its time is linear in the text.
 package regex
 
-import (
-	"errors"
-	"strings"
-)
+import "errors"
 
 // Flags change what a pattern means.
 type Flags uint8
@@ -155,14 +152,4 @@ func AppendQuoted(dst []byte, text string) []byte {
 		dst = append(dst, text[i])
 	}
 	return dst
-}
-
-func (re *Regexp) index(literal string, from int) int {
-	if re.Index != nil {
-		return re.Index(literal, from)
-	}
-	if at := strings.Index(re.text[from:], literal); at >= 0 {
-		return from + at
-	}
-	return -1
 }

@@ -1,6 +1,7 @@
 package regex
 
 import (
+	"errors"
 	"math/rand/v2"
 	"regexp"
 	"slices"
@@ -45,6 +46,8 @@ func TestCaptures(t *testing.T) {
 		{`(v[0-9]+).*\1`, "v12, v13", "v12, v1|v1", 0},
 		{`(a)|(b)`, "b", "b|-|b", 0},
 		{`([a-c]){2,3}`, "abcb", "abc|c", 0},
+		{`(v_add|v_sub[0-9]+_e32)s?`, "v_sub_e32\nv_sub1_e32 v_add", "v_sub1_e32|v_sub1_e32", Newline},
+		{`(abcd|x*)y`, "abc\ny", "y|", Newline},
 		{`\d`, "1d", "d", 0},
 		{`^.`, "é", "\xc3", 0},
 		{`a[^x]b`, "a\nb", "none", Newline},
@@ -75,7 +78,7 @@ func TestErrors(t *testing.T) {
 		`((a{255}){255}){255}`:      ErrSize,
 		strings.Repeat("(", 100000): ErrDepth,
 	} {
-		if _, err := Compile(pattern, 0); err != want {
+		if _, err := Compile(pattern, 0); !errors.Is(err, want) {
 			t.Errorf("%.30q: got %v, want %v", pattern, err, want)
 		}
 	}
@@ -98,7 +101,7 @@ func TestStepsGrowLinearly(t *testing.T) {
 
 func TestRecoversFromTheStepLimit(t *testing.T) {
 	re, _ := Compile(`(a*)(a*)(a*)b\1\2\3c`, 0)
-	if _, err := re.Find(strings.Repeat("a", 2000) + "b" + strings.Repeat("a", 2001) + "c"); err != ErrSteps {
+	if _, err := re.Find(strings.Repeat("a", 2000) + "b" + strings.Repeat("a", 2001) + "c"); !errors.Is(err, ErrSteps) {
 		t.Fatalf("got %v, want ErrSteps", err)
 	}
 	if offsets, err := re.Find("aabaac"); err != nil || offsets == nil {

@@ -2,52 +2,10 @@ package regex
 
 import "strings"
 
-// maxLiterals bounds the literal parts that a search keeps track of.
-const maxLiterals = 32
-
-// analyze finds what a search can use to skip text. It is left until the first search,
-// as many patterns are compiled only to be validated.
-func (re *Regexp) analyze() {
-	if re.analyzed {
-		return
-	}
-	re.analyzed = true
-	useLetters := re.Index != nil // strings.Index cannot ignore case
-	leading, inLiteral := true, false
-	for pc := 0; pc < len(re.code); pc = re.after(pc) {
-		switch in := &re.code[pc]; {
-		case in.op == opOpen || in.op == opClose:
-			continue
-		case in.op == opByte || in.op == opLetter && useLetters:
-			if !inLiteral && len(re.literals) < maxLiterals {
-				re.literals = append(re.literals, literal{start: len(re.literalBytes)})
-				re.hasPrefix, inLiteral = re.hasPrefix || leading, true
-			}
-			if inLiteral {
-				re.literalBytes = append(re.literalBytes, byte(in.arg))
-				re.literals[len(re.literals)-1].end = len(re.literalBytes)
-			}
-		default:
-			re.atLineStart = re.atLineStart || leading && in.op == opLineStart
-			inLiteral = false
-		}
-		leading = false
-	}
-	all := string(re.literalBytes)
-	for i := range re.literals {
-		l := &re.literals[i]
-		l.text = all[l.start:l.end]
-	}
-	re.choosePhases()
-	if !re.flat {
-		re.markNullableJoins()
-	}
-}
-
 // search leaves the first match at or after from in re.offsets.
 func (re *Regexp) search(from int, groups bool) bool {
 	for {
-		if from = re.skipToLiterals(from); from < 0 {
+		if from = re.skipToLiterals(from); from == nowhere {
 			return false
 		}
 		if re.searchLine(from, groups) {
@@ -64,36 +22,6 @@ func (re *Regexp) search(from int, groups bool) bool {
 	}
 }
 
-// place returns the first place of a literal at or after from, or -1. Successive calls
-// never read the same text twice.
-func (re *Regexp) place(l *literal, from int) int {
-	if l.next < from {
-		l.next = re.index(l.text, from)
-	}
-	return l.next
-}
-
-// skipToLiterals returns the start of the first line from here on that holds all the
-// literals, or -1. If a match can span lines, the whole text counts as one.
-func (re *Regexp) skipToLiterals(from int) int {
-	for i, agreed := 0, 0; agreed < len(re.literals); i++ {
-		if i == len(re.literals) {
-			i = 0
-		}
-		at := re.place(&re.literals[i], from)
-		if at < 0 {
-			return -1
-		}
-		if agreed++; !re.multiline {
-			if last := strings.LastIndexByte(re.text[from:at], '\n'); last >= 0 {
-				from += last + 1
-				agreed = 1
-			}
-		}
-	}
-	return from
-}
-
 // endsSearch reports that no match starting before pos in this line can go past it.
 func (re *Regexp) endsSearch(pos int) bool {
 	return pos >= len(re.text) || !re.multiline && re.text[pos] == '\n'
@@ -106,10 +34,7 @@ func (re *Regexp) nextStart(pos int) int {
 		return pos
 	}
 	at := re.place(&re.literals[0], pos)
-	if at < 0 {
-		return -1
-	}
-	if !re.multiline && strings.IndexByte(re.text[pos:at], '\n') >= 0 {
+	if at == nowhere || !re.multiline && strings.IndexByte(re.text[pos:at], '\n') >= 0 {
 		return -1
 	}
 	return at
