@@ -44,7 +44,7 @@ func findRenames(before, after *side, pairs []pairing) prefixFate {
 	}
 	ambiguous := map[string]bool{}
 	for _, p := range pairs {
-		if p.old == nil || p.new == nil {
+		if !p.comparable() {
 			continue
 		}
 		for _, old := range p.old.checks {
@@ -92,9 +92,13 @@ func (s *side) disabledChecks() []Note {
 // maxChecks bounds the checks of one case that are compared, each with each.
 const maxChecks = 64
 
+func (p pairing) comparable() bool {
+	return p.old != nil && p.new != nil && max(len(p.old.checks), len(p.new.checks)) <= maxChecks
+}
+
 // weakened finds the checks of a case that now ask for less.
 func weakened(p pairing, fate prefixFate) []Note {
-	if p.old == nil || p.new == nil || p.cutOff() && p.old.statement != "" || max(len(p.old.checks), len(p.new.checks)) > maxChecks {
+	if !p.comparable() || p.cutOff() && p.old.statement != "" {
 		return nil
 	}
 	// With a new prefix among its checks, a case may have been regrouped and have lost nothing.

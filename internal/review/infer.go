@@ -133,7 +133,7 @@ func (s *side) bestSetup(prefix string, cases []*testCase, candidates []Run, nam
 		c := cases[i]
 		sample.WriteString(c.statement + "\n")
 		for _, k := range c.checks {
-			if k.prefix == prefix && k.kind != filecheck.Not && k.kind != filecheck.Empty {
+			if k.prefix == prefix && checks < maxChecks && k.kind != filecheck.Not && k.kind != filecheck.Empty {
 				checks, errors = checks+1, errors || isDiagnostic(k.pattern)
 				sample.WriteString("# " + prefix + ": " + testcase.ReplaceLineUses(k.pattern, func(int) string { return "{{[0-9]+}}" }) + "\n")
 			}

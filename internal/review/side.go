@@ -196,7 +196,7 @@ func (c *testCase) settleEncodings(isNew bool) {
 	checksTouched := false
 	for _, check := range c.checks {
 		checksTouched = checksTouched || check.touched
-		if bytes := claimedBytes(check.pattern); bytes != "" && !slices.Contains(c.encodings, bytes) {
+		if bytes := claimedBytes(check.pattern); bytes != "" && len(c.encodings) < maxChecks && !slices.Contains(c.encodings, bytes) {
 			c.encodings = append(c.encodings, bytes)
 		}
 	}

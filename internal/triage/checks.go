@@ -117,7 +117,7 @@ func (out *checkOutput) addDumpLine(text string) {
 
 // newCheck makes a Check of an error, if it is FileCheck's.
 func newCheck(d diagnostic, quoted string, prefixes []string) (Check, bool) {
-	if d.severity != "error" {
+	if d.severity != "error" || d.column < 1 {
 		return Check{}, false
 	}
 	c := Check{Line: d.line, Column: d.column, Message: d.message, Text: quoted}
