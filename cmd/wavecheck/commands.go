@@ -2,6 +2,7 @@ package main
 
 import (
 	"github.com/wavecheck/wavecheck/internal/filecheckcmd"
+	"github.com/wavecheck/wavecheck/internal/link"
 	"github.com/wavecheck/wavecheck/internal/mccmd"
 	"github.com/wavecheck/wavecheck/internal/tool"
 )
@@ -24,4 +25,5 @@ var commands = []command{
 	{"lint", "find checks that test nothing", lintMain, ""},
 	{"triage", "say why the tests in a failure log failed", triageMain, ""},
 	{"review", "say what a patch does to a test's cases", reviewMain, ""},
+	{"link", "print a link that opens a file in the playground, or unpack one", link.Main, ""},
 }
