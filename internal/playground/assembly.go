@@ -1,0 +1,62 @@
+package playground
+
+import "github.com/wavecheck/wavecheck/isa"
+
+// Instruction is one assembled or disassembled instruction.
+type Instruction struct {
+	// Source is its statement, macro call or bytes; Output is its line in the output.
+	Source, Output Span
+	Text           string
+	// Bytes is the final encoding, as in "00 00 b0 bf".
+	Bytes string
+	// Offset is its place in its section.
+	Offset int
+	// Expanded reports that it came from a macro, a repetition or an included file.
+	Expanded bool
+	// Unresolved reports that the linker has yet to fill in some of its bytes.
+	Unresolved bool
+}
+
+// addAssembly records llvm-mc's result. Its listing begins at listingStart in output.
+func (r *RunResponse) addAssembly(result *isa.Result, source, output *spanMap, listingStart int) {
+	r.CodeSize = result.CodeSize
+	r.Instructions = make([]Instruction, len(result.Instructions))
+	for i := range result.Instructions {
+		in := &result.Instructions[i]
+		r.Instructions[i] = Instruction{
+			Source:     source.span(in.Source.Start, in.Source.End),
+			Output:     output.span(listingStart+in.Listing.Start, listingStart+in.Listing.End),
+			Text:       in.Text,
+			Bytes:      spacedHex(in.Bytes),
+			Offset:     in.Offset,
+			Expanded:   in.Expanded,
+			Unresolved: in.Unresolved,
+		}
+	}
+	severities := [...]Severity{isa.Error: SeverityError, isa.Warning: SeverityWarning, isa.Note: SeverityNote}
+	for _, d := range result.Diagnostics {
+		r.addProblem(source.problem(InSource, d.Range.Start, d.Range.End, severities[d.Severity], d.Message))
+	}
+	for _, name := range result.MissingIncludes {
+		r.Notes = append(r.Notes, "The source includes "+name+". Open or drop that file together with it.")
+	}
+}
+
+func countErrors(result *isa.Result) int {
+	n := 0
+	for _, d := range result.Diagnostics {
+		if d.Severity == isa.Error {
+			n++
+		}
+	}
+	return n
+}
+
+func spacedHex(data []byte) string {
+	const digits = "0123456789abcdef"
+	text := make([]byte, 0, 64)
+	for _, b := range data {
+		text = append(text, digits[b>>4], digits[b&15], ' ')
+	}
+	return string(text[:max(len(text)-1, 0)])
+}

@@ -1,0 +1,99 @@
+package playground
+
+import "github.com/wavecheck/wavecheck/filecheck"
+
+// Check is one directive and what became of it.
+type Check struct {
+	// Span is its place among the checks. Search and Matches are in the output.
+	Span   Span
+	Status CheckStatus
+	// Provisional reports that FileCheck stopped at an earlier failure, and that this
+	// is what the directive does when the failed ones are passed over.
+	Provisional bool
+	Matches     []Span
+	Captures    []Capture
+	// Failure is null unless it failed.
+	Failure *Failure
+}
+
+// CheckStatus is what became of one directive.
+type CheckStatus string
+
+// The statuses.
+const (
+	CheckNotRun CheckStatus = "unchecked"
+	CheckPassed CheckStatus = "passed"
+	CheckFailed CheckStatus = "failed"
+)
+
+// Capture is the value that a match gave to a variable.
+type Capture struct{ Name, Value string }
+
+// Failure says why a directive failed.
+type Failure struct {
+	// Message is FileCheck's.
+	Message string
+	// Search is the part of the output in which it was looked for.
+	Search Span
+	// Line is the number of the output's most telling line, or 0: the one with the
+	// unwanted match, or else the one most like the pattern. Nearest is its place.
+	Line    int
+	Nearest Span
+}
+
+// addChecks records FileCheck's result. The checks are the text of pane.
+func (r *RunResponse) addChecks(result *filecheck.Result, pane Pane, checks, output *spanMap) {
+	r.Checks = make([]Check, 0, len(result.Directives))
+	for i := range result.Directives {
+		d := &result.Directives[i]
+		if d.Status == filecheck.Failed && !d.Provisional {
+			if d.Implicit {
+				r.addProblem(Problem{Pane: InFlags, Severity: SeverityError, Message: d.Message})
+			} else {
+				r.addProblem(checks.problem(pane, d.Pattern.Start, d.Pattern.End, SeverityError, d.Message))
+			}
+		}
+		if !d.Implicit {
+			r.Checks = append(r.Checks, describeCheck(d, checks, output))
+		}
+	}
+	if result.Verdict != filecheck.Invalid {
+		return
+	}
+	for _, d := range result.Diagnostics {
+		switch {
+		case d.Severity != filecheck.Error:
+		case d.Source == filecheck.InChecks:
+			r.addProblem(checks.problem(pane, d.Range.Start, d.Range.End, SeverityError, d.Message))
+		default:
+			r.addProblem(Problem{Pane: InFlags, Severity: SeverityError, Message: d.Message})
+		}
+	}
+}
+
+func describeCheck(d *filecheck.Directive, checks, output *spanMap) Check {
+	statuses := [...]CheckStatus{filecheck.NotRun: CheckNotRun, filecheck.Passed: CheckPassed, filecheck.Failed: CheckFailed}
+	check := Check{Span: checks.span(d.Range.Start, d.Range.End), Status: statuses[d.Status], Provisional: d.Provisional}
+	for _, match := range d.Matches {
+		check.Matches = append(check.Matches, output.span(match.Start, match.End))
+	}
+	for _, capture := range d.Captures {
+		check.Captures = append(check.Captures, Capture{capture.Name, capture.Value})
+	}
+	if d.Status == filecheck.Failed {
+		check.Failure = describeFailure(d, output)
+	}
+	return check
+}
+
+func describeFailure(d *filecheck.Directive, output *spanMap) *Failure {
+	failure := &Failure{Message: d.Message, Search: output.span(d.Search.Start, d.Search.End)}
+	switch {
+	case d.Nearest != nil:
+		failure.Line, failure.Nearest = d.Nearest.Line, output.span(d.Nearest.Range.Start, d.Nearest.Range.End)
+	case len(d.Matches) > 0 && d.Kind != filecheck.Count:
+		failure.Line, _ = output.position(d.Matches[0].Start)
+		failure.Nearest = output.span(d.Matches[0].Start, d.Matches[0].End)
+	}
+	return failure
+}

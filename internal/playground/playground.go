@@ -1,0 +1,30 @@
+// Package playground holds the page's logic: what to run, and what the results mean.
+//
+// Each exported function of the form Name(*NameRequest) *NameResponse is an operation
+// that the page can call; "go run ./build protocol" writes both ends of the call.
+// Operations keep no state, so the page may restart the engine at any moment and twenty
+// examples may share one.
+package playground
+
+import "github.com/wavecheck/wavecheck/internal/playground/wire"
+
+// Handle runs one operation on a request in JSON, and returns the response in JSON.
+// It reports false for an unknown operation or a malformed request.
+func Handle(operation string, request []byte) ([]byte, bool) {
+	var w wire.Writer
+	r := wire.NewReader(string(request))
+	ok := dispatch(operation, r, &w) && r.Valid()
+	return w.Bytes(), ok
+}
+
+// Verdict is the page's answer as a whole.
+type Verdict string
+
+// The verdicts.
+const (
+	Pass    Verdict = "pass"
+	Fail    Verdict = "fail"
+	Error   Verdict = "error"
+	Skipped Verdict = "skipped"
+	None    Verdict = "none"
+)

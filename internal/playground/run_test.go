@@ -1,0 +1,148 @@
+package playground
+
+import (
+	"encoding/base64"
+	"encoding/json"
+	"reflect"
+	"strings"
+	"testing"
+	"unicode/utf16"
+)
+
+func assembly(source, checks string) Input {
+	return Input{Mode: assembleMode, Source: source, Checks: checks, Flags: Flags{Mcpu: "gfx1100"}}
+}
+
+func with(in Input, change func(*Input)) Input {
+	change(&in)
+	return in
+}
+
+// cut returns a span of text as the page would find it.
+func cut(text string, span Span) string {
+	return string(utf16.Decode(utf16.Encode([]rune(text))[span.From:span.To]))
+}
+
+func TestVerdicts(t *testing.T) {
+	plain := assembly("s_nop 0\ns_endpgm", "CHECK: s_nop 0\nCHECK-NEXT: [0x00,0x00,0xb0,0xbf]")
+	for name, c := range map[string]struct {
+		in      Input
+		verdict Verdict
+		summary string
+	}{
+		"pass":            {plain, Pass, "2 checks"},
+		"fail":            {assembly("s_endpgm", "CHECK: s_endpgm\nCHECK: s_nop"), Fail, "1 of 2 checks"},
+		"no checks":       {assembly("s_endpgm", " \n"), None, "1 instruction"},
+		"inline":          {assembly("s_endpgm ; CHECK: s_nop", ""), Fail, "1 of 1 check"},
+		"other prefix":    {assembly("s_endpgm ; GCN: s_nop", ""), None, "1 instruction"},
+		"text":            {Input{Mode: textMode, Source: "CHECK: a"}, None, "no checks"},
+		"bad source":      {assembly("s_bogus\ns_endpgm", "CHECK: s_endpgm"), Error, "1 error in the source"},
+		"expected error":  {with(assembly("s_bogus", "CHECK: <stdin>:1:1: error"), func(in *Input) { in.Errors = true }), Pass, "1 check"},
+		"bad checks":      {assembly("s_endpgm", "CHECK: {{"), Error, "regex"},
+		"no directives":   {assembly("s_endpgm", "words"), Error, "no check strings found"},
+		"unknown GPU":     {with(plain, func(in *Input) { in.Flags.MC = "-mcpu gfx99" }), Error, "'gfx99' is not a recognized processor"},
+		"unknown feature": {with(plain, func(in *Input) { in.Flags.Mattr = "+true-16" }), Error, "'+true-16' is not a recognized feature"},
+		"unknown flag":    {with(plain, func(in *Input) { in.Flags.MC = "-bogus" }), Error, "Unknown command line argument '-bogus'"},
+		"a file":          {with(plain, func(in *Input) { in.Flags.MC = "a.s" }), Error, "name a file"},
+		"open quote":      {with(plain, func(in *Input) { in.Filecheck = "-D'" }), Error, "never closed"},
+		"FileCheck flag":  {with(plain, func(in *Input) { in.Filecheck = "--bogus" }), Error, "Unknown command line argument"},
+		"implicit not":    {with(assembly("s_nop 0\ns_endpgm", "CHECK: s_endpgm"), func(in *Input) { in.Filecheck = "--implicit-check-not=nop" }), Fail, "1 of 2 checks"},
+	} {
+		r := Run(&RunRequest{c.in})
+		if r.Verdict != c.verdict || !strings.Contains(r.Summary, c.summary) {
+			t.Errorf("%s: %s, %q", name, r.Verdict, r.Summary)
+		}
+		if failed := r.Verdict == Fail || r.Verdict == Error; failed != (r.ProblemCount > 0) && !c.in.Errors {
+			t.Errorf("%s: %s with %d problems", name, r.Verdict, r.ProblemCount)
+		}
+	}
+}
+
+func TestSpansCountAsThePageDoes(t *testing.T) {
+	filler := "; " + strings.Repeat("é波🌊", 30) + "\n"
+	in := assembly("\ufeff"+filler+"/*🌊*/ s_bogus v1\ns_endpgm", "\ufeff"+filler+"CHECK: [[OP:s_[a-z]+]]")
+	r := Run(&RunRequest{in})
+	problem, instruction, check := r.Problems[0], r.Instructions[0], r.Checks[0]
+	got := []any{
+		cut(in.Source, problem.Span), problem.Line, problem.Column,
+		cut(in.Source, instruction.Source), instruction.Bytes, strings.Fields(cut(r.Output, instruction.Output))[0],
+		cut(in.Checks, check.Span), cut(r.Output, check.Matches[0]), check.Captures, len(r.Notes),
+	}
+	want := []any{
+		"s_bogus", 2, 8,
+		"s_endpgm", "00 00 b0 bf", "s_endpgm",
+		"CHECK: [[OP:s_[a-z]+]]", "s_endpgm", []Capture{{"OP", "s_endpgm"}}, 1,
+	}
+	if !reflect.DeepEqual(got, want) {
+		t.Errorf("got  %#v\nwant %#v", got, want)
+	}
+}
+
+func TestProblemsAreBounded(t *testing.T) {
+	r := Run(&RunRequest{assembly(strings.Repeat("s_nop\n", maxProblems+1), "")})
+	if len(r.Problems) != maxProblems || r.ProblemCount != maxProblems+1 {
+		t.Errorf("%d of %d problems", len(r.Problems), r.ProblemCount)
+	}
+}
+
+func TestHandle(t *testing.T) {
+	const request = `{"input":{"mode":"assemble","source":"s_endpgm ; \"é\"\n","checks":"CHECK: s_nop",` +
+		`"flags":{"mcpu":"gfx1100"},"errors":false,"files":[{"name":"a","text":""},{"name":"b"}]}}`
+	answer, ok := Handle("run", []byte(request))
+	var got RunResponse
+	if err := json.Unmarshal(answer, &got); !ok || err != nil {
+		t.Fatalf("%v, %v: %s", ok, err, answer)
+	}
+	if got.Verdict != Fail || got.Target.GPU != "gfx1100" || got.Instructions[0].Source != (Span{0, 8}) || got.Checks[0].Failure == nil {
+		t.Errorf("got %s", answer)
+	}
+	for length := range len(request) {
+		if _, ok := Handle("run", []byte(request[:length])); ok {
+			t.Errorf("took %s", request[:length])
+		}
+	}
+	for operation, request := range map[string]string{"walk": "{}", "run": `{"other":1}`} {
+		if _, ok := Handle(operation, []byte(request)); ok {
+			t.Errorf("took %s %s", operation, request)
+		}
+	}
+}
+
+func TestTargetDefaults(t *testing.T) {
+	for flags, want := range map[Flags]Target{
+		{Mcpu: "gfx1100"}:                        {"gfx1100", Switch{On: true, Default: true}, Switch{On: true, Default: true}},
+		{Mcpu: "gfx1200", Mattr: "+real-true16"}: {"gfx1200", Switch{On: true, Default: true}, Switch{On: true}},
+		{Mcpu: "gfx1100", MC: "--mcpu=tahiti"}:   {"gfx600", Switch{Fixed: true}, Switch{Fixed: true}},
+	} {
+		if got := Run(&RunRequest{Input{Mode: assembleMode, Flags: flags}}).Target; *got != want {
+			t.Errorf("%v: %v", flags, got)
+		}
+	}
+}
+
+func TestRetarget(t *testing.T) {
+	for request, want := range map[RetargetRequest]Flags{
+		{Flags{"gfx1100", "+wavefrontsize64", "-I  'a b'"}, GPUControl, "gfx900"}:                    {"gfx900", "", "-I  'a b'"},
+		{Flags{"gfx1100", "", "--mcpu gfx1200 -no-warn"}, GPUControl, "gfx900"}:                      {"gfx900", "", "-no-warn"},
+		{Flags{"gfx1100", "-real-true16", "-mattr=+wavefrontsize32,+x"}, Wave32Control, "off"}:       {"gfx1100", "-real-true16,+wavefrontsize64", "-mattr=+x"},
+		{Flags{"gfx1200", "+real-true16", "-mattr=+real-true16 -no-warn"}, True16Control, "default"}: {"gfx1200", "", "-no-warn"},
+	} {
+		if got := Retarget(&request).Flags; got != want {
+			t.Errorf("%v: %q", request, got)
+		}
+	}
+}
+
+func TestOpen(t *testing.T) {
+	for _, c := range []struct{ name, data, text, mode string }{
+		{"a.S", "\xff\xfes\x00\n\x00", "s\n", assembleMode},
+		{"a.txt", "# note\n\n[0x00,0x01]", "# note\n\n[0x00,0x01]", disassembleMode},
+		{"ptx", "ld.param %r1\n0x1", "ld.param %r1\n0x1", textMode},
+		{"a.o", "\x7fELF\x00", "", ""},
+	} {
+		r := Open(&OpenRequest{c.name, base64.StdEncoding.EncodeToString([]byte(c.data))})
+		if r.Text != c.text || r.Mode != c.mode || (r.Refusal != "") != (c.mode == "") {
+			t.Errorf("%s: %+v", c.name, r)
+		}
+	}
+}

@@ -1,0 +1,55 @@
+import type { Engine } from "./engine/engine";
+import type { Pane, RunResponse, Span, Verdict } from "./engine/protocol.gen";
+import { Signal } from "./state/signal";
+import type { Store } from "./state/store";
+import type { Notices } from "./ui/notices";
+
+/** A mode's answer to one state. */
+export interface Outcome {
+  verdict: Verdict;
+  summary: string;
+  /** The same thing on the command line, to show. */
+  command?: string;
+  /** The same with the files that it needs, to copy. */
+  script?(): Promise<string>;
+  notes?: readonly string[];
+  /** What the lower panels and the target controls show. */
+  run?: RunResponse;
+  /** Draws the answer in the mode's view. It is only called if the state has not changed since. */
+  draw?(): void;
+}
+
+/** What every part of the page shares, in the playground and in an embedded example. */
+export class App {
+  /** The latest answer. While `pending`, it is the answer to an earlier state. */
+  readonly outcome = new Signal<Outcome | undefined>(undefined);
+  readonly pending = new Signal(true);
+  /** The cursor's offset in the source. */
+  readonly cursor = new Signal(0);
+  /** Set it to move the cursor and the focus to a place. */
+  readonly reveal = new Signal<{ pane: Pane; span: Span } | undefined>(undefined);
+
+  constructor(
+    readonly store: Store,
+    readonly engine: Engine,
+    readonly notices: Notices,
+    readonly options: { embedded: boolean; readOnly: boolean },
+  ) {}
+
+  /** The answer to the state on screen, if it has come. */
+  get currentOutcome(): Outcome | undefined {
+    return this.pending.value ? undefined : this.outcome.value;
+  }
+
+  /** Waits for the answer to the state on screen. */
+  settled(): Promise<Outcome> {
+    const done = new AbortController();
+    return new Promise((resolve) => {
+      this.pending.watch(() => {
+        if (!this.currentOutcome) return;
+        resolve(this.currentOutcome);
+        done.abort();
+      }, done.signal);
+    });
+  }
+}

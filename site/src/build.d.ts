@@ -1,0 +1,19 @@
+// What build/bundle.go supplies.
+
+declare const VERSION: string;
+declare const LLVM_VERSION: string;
+/** Paths from the site's folder. */
+declare const ENGINE_PATH: string;
+declare const WORKER_PATH: string;
+
+declare module "go-wasm-exec" {}
+
+declare module "*.s" {
+  const text: string;
+  export default text;
+}
+
+declare module "*.txt" {
+  const text: string;
+  export default text;
+}

@@ -1,0 +1,126 @@
+// The Assemble, Disassemble and Text modes: a source on the left, its checks on the right.
+
+import type { App, Outcome } from "../app";
+import { checkMarks, showChecks } from "../editor/check-marks";
+import { fieldEditor } from "../editor/editor";
+import { type Beside, besideGutter, showInstructions } from "../editor/instructions";
+import { assemblySyntax, bytesSyntax, checksSyntax, type Syntax } from "../editor/syntax";
+import { showProblems } from "../editor/underlines";
+import type { Instruction, RunResponse } from "../engine/protocol.gen";
+import { type Fields, inputOf, type State } from "../state/state";
+import { h } from "../ui/dom";
+import { flagField, pane, toggleField } from "../ui/pane";
+import type { Mode, ModeView, Shared } from "./mode";
+
+interface Layout {
+  syntax: Syntax;
+  placeholder: string;
+  /** What stands beside each line of the source. Without it, no assembler runs. */
+  beside?: Beside;
+}
+
+function mount(app: App, until: AbortSignal, { syntax, placeholder, beside }: Layout): ModeView {
+  const source = fieldEditor(app, until, {
+    field: "source",
+    label: "Source",
+    syntax,
+    placeholder,
+    extensions: beside ? [besideGutter(beside), checkMarks] : [],
+  });
+  const checks = fieldEditor(app, until, {
+    field: "checks",
+    label: "Checks",
+    syntax: checksSyntax,
+    placeholder: beside ? "CHECK: lines go here, or in the source’s comments." : "CHECK: lines go here.",
+    extensions: [checkMarks],
+  });
+  const size = h("span", { class: "pane-fact result" });
+  const sourceTools = beside ? [flagField(app, until, "mc", "llvm-mc"), size] : [];
+  const checkTools = [flagField(app, until, "filecheck", "FileCheck")];
+  if (beside) checkTools.push(toggleField(app, until, "errors", "2>&1", "Let FileCheck read llvm-mc’s errors too"));
+  const checksPane = pane("Checks", checkTools, checks.dom);
+  checksPane.hidden = app.options.embedded && !app.store.state.checks && beside !== undefined;
+
+  function draw(run: RunResponse | undefined): void {
+    const marks = run?.checks ?? [];
+    const output = run?.output ?? "";
+    source.dispatch(
+      showProblems(source.state, "source", run?.problems ?? []),
+      showInstructions(run?.instructions ?? []),
+      showChecks(run?.inline ? marks : [], output),
+    );
+    checks.dispatch(
+      showProblems(checks.state, "checks", run?.problems ?? []),
+      showChecks(run?.inline ? [] : marks, output),
+    );
+    size.textContent = run?.codeSize ? `${run.codeSize.toLocaleString("en")} bytes` : "";
+  }
+
+  return {
+    element: h("div", { class: "panes" }, pane("Source", sourceTools, source.dom), checksPane),
+    clear: () => draw(undefined),
+    async evaluate(state) {
+      const input = inputOf(state);
+      const run = await app.engine.call("run", { input }, "evaluate");
+      const script = async () => (await app.engine.call("script", { input })).script;
+      const { verdict, summary, command, notes } = run;
+      return { verdict, summary, command, notes, run, script, draw: () => draw(run) };
+    },
+  };
+}
+
+async function share(app: App, link: string, site: string): Promise<Shared[]> {
+  const { markdown, test, noTest, snippet } = await app.engine.call("share", {
+    input: inputOf(app.store.state),
+    link,
+    site,
+  });
+  const testHint = noTest ? `No test file: ${noTest}.` : "One file that runs under lit, with LLVM’s own tools.";
+  return [
+    { label: "Bug report", hint: "Markdown for an issue or a review.", text: markdown, fileName: "report.md" },
+    { label: "Test file", hint: testHint, text: test.text, fileName: test.name },
+    { label: "Embed", hint: "A live example for a web page. One script tag serves them all.", text: snippet },
+  ];
+}
+
+/** Carries the program over from the opposite mode, if all of it was understood there. */
+function converter(opposite: string, line: (instruction: Instruction) => string) {
+  return (from: State, outcome: Outcome | undefined): Fields => {
+    const run = outcome?.run;
+    if (from.mode !== opposite || !run?.instructions.length || run.inline || run.log) return {};
+    return { source: run.instructions.map((instruction) => `${line(instruction)}\n`).join(""), line: "" };
+  };
+}
+
+const assemblerPanels = ["output", "problems", "log"];
+
+export const assembleMode: Mode = {
+  id: "assemble",
+  label: "Assemble",
+  hasTarget: true,
+  panels: assemblerPanels,
+  mount: (app, until) =>
+    mount(app, until, { syntax: assemblySyntax, placeholder: "AMDGPU assembly, such as s_endpgm", beside: "bytes" }),
+  enter: converter("disassemble", ({ text }) => text),
+  share,
+};
+
+export const disassembleMode: Mode = {
+  id: "disassemble",
+  label: "Disassemble",
+  hasTarget: true,
+  panels: assemblerPanels,
+  mount: (app, until) =>
+    mount(app, until, { syntax: bytesSyntax, placeholder: "Bytes, such as 0x00,0x00,0xb0,0xbf", beside: "text" }),
+  enter: converter("assemble", ({ bytes }) => `0x${bytes.replaceAll(" ", ",0x")}`),
+  share,
+};
+
+export const textMode: Mode = {
+  id: "text",
+  label: "Text",
+  hasTarget: false,
+  panels: ["log", "problems"],
+  mount: (app, until) => mount(app, until, { syntax: [], placeholder: "Any tool’s output: PTX, IR, a log" }),
+  share,
+};

@@ -1,0 +1,6 @@
+import type { Panel } from "./panel";
+import { problemsPanel } from "./problems";
+import { logPanel, outputPanel } from "./tool-output";
+
+/** Every panel. Each mode chooses its own, by id. */
+export const panels: readonly Panel[] = [outputPanel, problemsPanel, logPanel];

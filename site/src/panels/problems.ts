@@ -1,0 +1,36 @@
+import type { App } from "../app";
+import type { Problem } from "../engine/protocol.gen";
+import { h } from "../ui/dom";
+import type { Panel } from "./panel";
+
+const rowsShown = 200;
+const paneNames = { source: "Source", checks: "Checks", flags: "Flags" };
+
+function row(app: App, { pane, span, line, column, severity, message }: Problem): HTMLElement {
+  const cells = [
+    h("span", { class: "severity", "data-severity": severity }, severity),
+    h("span", { class: "problem-place" }, line ? `${paneNames[pane]} ${line}:${column}` : paneNames[pane]),
+    h("span", { class: "problem-message" }, message),
+  ];
+  if (!line) return h("li", {}, h("div", { class: "problem" }, ...cells));
+  return h("li", {}, h("button", { class: "problem", onclick: () => app.reveal.set({ pane, span }) }, ...cells));
+}
+
+export const problemsPanel: Panel = {
+  id: "problems",
+  label: "Problems",
+  count: (outcome) => outcome.run?.problemCount ?? 0,
+  mount(app, until) {
+    const element = h("div", { class: "problems" });
+    app.outcome.watch((outcome) => {
+      const { problems = [], problemCount = 0 } = outcome?.run ?? {};
+      const more = problemCount - rowsShown;
+      const remark = more > 0 ? `And ${more.toLocaleString("en")} more.` : problemCount ? "" : "No problems.";
+      element.replaceChildren(
+        h("ul", { hidden: !problemCount }, ...problems.slice(0, rowsShown).map((problem) => row(app, problem))),
+        h("p", { class: "empty", hidden: !remark }, remark),
+      );
+    }, until);
+    return element;
+  },
+};

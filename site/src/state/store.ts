@@ -1,0 +1,57 @@
+import { Signal } from "./signal";
+import { completeState, type Fields, type State, sameContent } from "./state";
+
+/**
+ * Why the state changed: the user edited it, looked elsewhere, or replaced it as a whole
+ * (an example, a file, a mode, an undo), or it was loaded from a link or a draft.
+ */
+export type Cause = "edit" | "view" | "replace" | "load";
+
+export interface Change {
+  state: State;
+  cause: Cause;
+  /** For a replacement that can be undone, what it did: "Opened test.s." */
+  description?: string;
+}
+
+const undoDepth = 20;
+
+/** Holds the page's state. Everything on screen follows from it. */
+export class Store {
+  readonly changes: Signal<Change>;
+  private undoStack: State[] = [];
+
+  constructor(state: State) {
+    this.changes = new Signal<Change>({ state, cause: "load" });
+  }
+
+  get state(): State {
+    return this.changes.value.state;
+  }
+
+  /** Changes some fields in place. An editor that shows one of them can undo the change. */
+  update(fields: Fields): void {
+    if (Object.entries(fields).every(([name, value]) => this.state[name] === value)) return;
+    const state = { ...this.state, ...fields };
+    this.changes.set({ state, cause: sameContent(state, this.state) ? "view" : "edit" });
+  }
+
+  /** Puts other work in the place of the current one, which stays as a draft and can be brought back. */
+  replace(fields: Fields, description: string): void {
+    this.undoStack = [...this.undoStack.slice(1 - undoDepth), this.state];
+    this.changes.set({ state: completeState(fields), cause: "replace", description });
+  }
+
+  /** Takes back the last replacement, and reports whether there was one. */
+  undo(): boolean {
+    const state = this.undoStack.pop();
+    if (state) this.changes.set({ state, cause: "replace" });
+    return state !== undefined;
+  }
+
+  /** Shows a link or a draft, which the user has not yet touched. */
+  load(state: State): void {
+    this.undoStack = [];
+    this.changes.set({ state, cause: "load" });
+  }
+}

@@ -1,0 +1,41 @@
+import type { App } from "../app";
+import { h } from "./dom";
+
+/** A titled part of a mode's view, with tools in its heading. */
+export function pane(title: string, tools: readonly HTMLElement[], body: HTMLElement): HTMLElement {
+  const head = h("div", { class: "pane-head" }, h("h2", {}, title), h("div", { class: "pane-tools" }, ...tools));
+  return h("section", { class: "pane" }, head, h("div", { class: "pane-body" }, body));
+}
+
+/** A text field for one tool's flags, kept equal to a field of the state. */
+export function flagField({ store }: App, until: AbortSignal, field: string, tool: string): HTMLElement {
+  const input: HTMLInputElement = h("input", {
+    type: "text",
+    "aria-label": `${tool} flags`,
+    placeholder: "flags…",
+    spellcheck: "false",
+    autocapitalize: "off",
+    autocomplete: "off",
+    oninput: () => store.update({ [field]: input.value }),
+  });
+  store.changes.watch(({ state }) => {
+    if (input.value !== state[field]) input.value = state[field] ?? "";
+  }, until);
+  return h("label", { class: "flag-field" }, h("span", {}, tool), input);
+}
+
+/** A check box for a field of the state that is "1" or empty. */
+export function toggleField(
+  { store }: App,
+  until: AbortSignal,
+  field: string,
+  label: string,
+  help: string,
+): HTMLElement {
+  const onchange = () => store.update({ [field]: box.checked ? "1" : "" });
+  const box: HTMLInputElement = h("input", { type: "checkbox", "aria-label": `${label}: ${help}`, onchange });
+  store.changes.watch(({ state }) => {
+    box.checked = state[field] === "1";
+  }, until);
+  return h("label", { class: "toggle-field", title: help }, box, label);
+}

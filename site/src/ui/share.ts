@@ -1,0 +1,90 @@
+import type { App } from "../app";
+import { messageOf } from "../engine/engine";
+import { modeOf } from "../modes";
+import type { Shared } from "../modes/mode";
+import { encodeLink, maxCommentLength, maxLinkLength } from "../state/link";
+import { withoutDefaults } from "../state/state";
+import { copyButton, download } from "./clipboard";
+import { h } from "./dom";
+import { Tabs } from "./tabs";
+
+/** A longer text is cut in the preview, but is copied and saved whole. */
+const longestPreview = 100_000;
+
+function iframeForm(site: string, fragment: string): Shared {
+  const source = `${site}embed.html#${fragment}`.replaceAll("&", "&amp;");
+  const text = `<iframe src="${source}" title="wavecheck example" width="100%" height="320" loading="lazy" style="border: 0"></iframe>\n`;
+  return { label: "iframe", hint: "A live example for a host that allows no script.", text };
+}
+
+/** One tab for each form, with its text and the buttons that take it away. */
+function formTabs(app: App, forms: readonly Shared[]): HTMLElement {
+  const tabs = new Tabs("share", "Other forms", (id) => show(Number(id)));
+  function show(index: number): void {
+    const { label, hint, text, fileName } = forms[index] as Shared;
+    const preview = h("textarea", { readonly: true, wrap: "off", "aria-label": `${label} text` });
+    preview.value = text.slice(0, longestPreview);
+    const save = fileName && h("button", { class: "button outlined", onclick: () => download(fileName, text) }, "Save");
+    const buttons = text ? [save, copyButton("Copy", app.notices, () => text)] : [];
+    tabs.select(String(index));
+    tabs.panel.replaceChildren(preview, h("div", { class: "row" }, h("p", { class: "hint" }, hint), ...buttons));
+  }
+  tabs.setTabs(forms.map(({ label }, index) => ({ id: String(index), content: [label] })));
+  show(0);
+  return h("div", { class: "share-forms" }, tabs.list, tabs.panel);
+}
+
+function lengthWarning(link: string, file: Shared): HTMLElement {
+  const limit = link.length > maxLinkLength ? "a browser to open" : "an issue comment";
+  const text = `This link has ${link.length.toLocaleString("en")} characters: too long for ${limit}. Attach the file instead.`;
+  const onclick = () => download(file.fileName ?? "source.txt", file.text);
+  const save = h("button", { class: "button outlined", onclick }, "Save the file");
+  return h("div", { class: "row warning", role: "alert" }, h("p", {}, text), save);
+}
+
+async function openDialog(app: App, onLink: (link: string) => void): Promise<void> {
+  const { state } = app.store;
+  const site = new URL(".", location.href).href;
+  const fragment = await encodeLink(withoutDefaults(state));
+  const link = `${location.origin}${location.pathname}#${fragment}`;
+  if (link.length <= maxLinkLength && state === app.store.state) onLink(link);
+
+  const field: HTMLInputElement = h("input", {
+    type: "text",
+    readonly: true,
+    "aria-label": "Link",
+    onfocus: () => field.select(),
+  });
+  field.value = link;
+  const copy = copyButton("Copy link", app.notices, () => link);
+  copy.classList.add("primary");
+  copy.autofocus = true;
+  const close = h("button", { class: "button", "aria-label": "Close", onclick: () => dialog.close() }, "×");
+  const rest = h("div", { class: "share-rest" });
+  const dialog: HTMLDialogElement = h(
+    "dialog",
+    { class: "share", "aria-labelledby": "share-title", onclose: () => dialog.remove() },
+    h("div", { class: "row" }, h("h2", { id: "share-title" }, "Share"), close),
+    h("div", { class: "row" }, field, copy),
+    h("p", { class: "hint" }, "The link holds everything on the page. Nothing is uploaded."),
+    rest,
+  );
+  document.body.append(dialog);
+  dialog.showModal();
+
+  // The link needs no engine, so it is there even if the other forms cannot be had.
+  const forms = await modeOf(state)
+    .share(app, link, site)
+    .catch((error): Shared[] => [{ label: "Bug report", hint: messageOf(error), text: "" }]);
+  if (link.length > maxCommentLength) {
+    const file = forms.findLast((form) => form.fileName && form.text);
+    rest.append(lengthWarning(link, file ?? { label: "", hint: "", text: state.source }));
+  }
+  rest.append(formTabs(app, [...forms, iframeForm(site, fragment)]));
+}
+
+/** The Share button. `onLink` hears of each link that it makes. */
+export function shareButton(app: App, onLink: (link: string) => void): HTMLElement {
+  const onclick = () => openDialog(app, onLink).catch(app.notices.report);
+  return h("button", { class: "button", "aria-haspopup": "dialog", onclick }, "Share");
+}

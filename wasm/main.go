@@ -1,0 +1,28 @@
+//go:build js && wasm
+
+// Command wasm is the engine as the page's Worker runs it. It defines one global function,
+// wavecheck(operation, request), from JSON bytes to JSON bytes, or to null for a bad request.
+package main
+
+import (
+	"syscall/js"
+
+	"github.com/wavecheck/wavecheck/internal/playground"
+)
+
+func main() {
+	js.Global().Set("wavecheck", js.FuncOf(call))
+	select {}
+}
+
+func call(_ js.Value, args []js.Value) any {
+	request := make([]byte, args[1].Length())
+	js.CopyBytesToGo(request, args[1])
+	response, ok := playground.Handle(args[0].String(), request)
+	if !ok {
+		return nil
+	}
+	array := js.Global().Get("Uint8Array").New(len(response))
+	js.CopyBytesToJS(array, response)
+	return array
+}
