@@ -149,7 +149,7 @@ func (d *Decoder) decodeOperand(slot *table.Operand, arg *Arg) bool {
 	if code&vectorBit != 0 {
 		*arg, ok = d.decodeVector(slot, code)
 	} else {
-		*arg, ok = d.decodeScalar(slot, code%vectorBit, dwords)
+		*arg, ok = d.decodeScalar(slot, code%vectorBit, min(dwords, longestScalarTuple))
 	}
 	if slot.Is(table.FlagStrict) && (arg.Kind != ArgRegister || !arg.Reg.in(class)) {
 		return false

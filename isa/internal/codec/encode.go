@@ -72,6 +72,8 @@ func (in *Inst) fieldValue(slot *table.Operand, arg *Arg) uint64 {
 		if arg.Reg.Half == High && slot.Class.Info().Lo128 {
 			code |= highHalfBit
 		}
+	case arg.Kind == ArgConstant && slot.Number == table.NoNumber && slot.Class.Info().AGPR:
+		return strayConstantCode(arg.Value)
 	case arg.Kind == ArgValue, slot.Number == table.NoNumber: // a decoded constant where only registers belong is stored as it is
 		return uint64(arg.Value)
 	default:

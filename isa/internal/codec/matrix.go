@@ -121,12 +121,33 @@ func (in *Inst) matrixSize(source matrixSource) int {
 
 // resizeMatrices gives a decoded instruction's A and B the sizes of their formats.
 func resizeMatrices(_ *Decoder, in *Inst) bool {
-	if in.Form.Has(table.TraitMixed) {
-		for _, source := range matrixSources(in.Form) {
-			if arg := in.arg(source.matrix); arg.Kind == ArgRegister && arg.Reg.File != Special {
-				arg.Reg.Dwords = uint8(in.matrixSize(source))
-			}
+	if !in.Form.Has(table.TraitMixed) {
+		return true
+	}
+	sources, mfma := matrixSources(in.Form), in.Form.Has(table.TraitMai)
+	if !mfma && max(in.value(sources[0].format), in.value(sources[1].format)) >= int64(len(matrixFormats)) {
+		return true
+	}
+	for _, source := range sources {
+		arg, size := in.arg(source.matrix), in.matrixSize(source)
+		shrinks := size < int(in.Form.Operand(source.matrix).Class.Info().Dwords)
+		switch {
+		case arg.Kind == ArgRegister && arg.Reg.File != Special:
+			arg.Reg.Dwords = uint8(size)
+		case arg.Kind == ArgConstant && shrinks && (mfma || size%8 != 0):
+			arg.Value = 0 // llvm-mc takes the constant for a register, and finds no part of it with this size
 		}
 	}
 	return true
+}
+
+// strayConstantCode returns what llvm-mc encodes for a constant that it decoded where AGPRs belong.
+// It mistakes the constant for an index into its own list of registers, where the AGPRs follow the named ones.
+func strayConstantCode(constant int64) uint64 {
+	const named = "\x00\x00\x7e\x7f\x7e\x00\x00\x69\x67\x00\x68\x66\x68\x66\x00\xfe\x00\x00\x00\x00\x00\x00\x00\xfc\xe6\xe7" +
+		"\xe6\xef\xed\xed\xee\xee\xfd\xeb\xeb\xec\xec\xfb\x6c\x6d\x6c\x00\x6e\x6f\x6e\x6a\x6b\x6a\x68\x69\x68"
+	if uint64(constant) < uint64(len(named)) {
+		return uint64(named[constant])
+	}
+	return accBit | vectorBit | uint64(constant-int64(len(named)))%numVGPRs
 }

@@ -43,13 +43,14 @@ type Reg struct {
 
 // Operand codes, and the sizes of the register files.
 const (
-	vectorBit   = 256
-	accBit      = 512
-	highHalfBit = 128 // in the encodings that reach only 128 VGPRs
-	numSGPRs    = 106
-	numTTMPs    = 16
-	numVGPRs    = 256
-	lastTTMP    = 123 // the code of the last trap temporary
+	vectorBit          = 256
+	accBit             = 512
+	highHalfBit        = 128 // in the encodings that reach only 128 VGPRs
+	numSGPRs           = 106
+	numTTMPs           = 16
+	numVGPRs           = 256
+	longestScalarTuple = 16  // dwords
+	lastTTMP           = 123 // the code of the last trap temporary
 )
 
 func namedReg(n table.Named) Reg { return Reg{Index: uint16(n), Dwords: n.Info().Dwords} }
