@@ -21,11 +21,15 @@ type source struct {
 	raw     []byte
 	markLen int // of a UTF-8 byte order mark before raw
 	strict  bool
-	shifts  []shift // made when first needed
+	// signposts, made when first needed, let an offset be traced back from close by.
+	signposts []signpost
 }
 
-// shift says that from offset on, places in the raw text lie further by so much.
-type shift struct{ offset, by int32 }
+// signpost pairs an offset in Text with its offset in the raw text. Each squeezed run
+// ends at a signpost, or within signpostSpacing raw bytes after one.
+type signpost struct{ offset, raw int32 }
+
+const signpostSpacing = 64
 
 func newSource(role Source, name string, data []byte, strict bool) (*source, error) {
 	if len(data) > maxFileSize {
@@ -39,7 +43,7 @@ func newSource(role Source, name string, data []byte, strict bool) (*source, err
 	var text strings.Builder
 	text.Grow(len(raw))
 	copied := 0
-	s.eachSqueeze(func(start, end int, to byte) {
+	s.eachSqueeze(0, len(raw), func(start, end int, to byte) {
 		text.Write(raw[copied:start])
 		text.WriteByte(to)
 		copied = end
@@ -54,10 +58,11 @@ func optionSource(name, text string) *source {
 	return &source{Source: diag.Source{Name: name, Text: text}, role: InOptions}
 }
 
-// eachSqueeze calls visit for each raw[start:end] that becomes a single, other byte.
-func (s *source) eachSqueeze(visit func(start, end int, to byte)) {
-	raw := s.raw
-	for i := 0; i < len(raw); i++ {
+// eachSqueeze calls visit for each run raw[start:end], within raw[from:limit], that
+// becomes a single, other byte.
+func (s *source) eachSqueeze(from, limit int, visit func(start, end int, to byte)) {
+	raw := s.raw[:limit]
+	for i := from; i < len(raw); i++ {
 		c := raw[i]
 		if c > ' ' || i+1 < len(raw) && c != '\t' && raw[i+1] > ' ' {
 			continue
@@ -86,21 +91,35 @@ func (s *source) original(start, end int) Range {
 	if s.role == InOptions {
 		return Range{}
 	}
-	if s.shifts == nil {
-		s.shifts = []shift{{}}
-		dropped := 0
-		s.eachSqueeze(func(start, end int, _ byte) {
-			if end-start > 1 {
-				dropped += end - start - 1
-				s.shifts = append(s.shifts, shift{int32(end - dropped), int32(dropped)})
-			}
-		})
+	return Range{s.markLen + s.rawOffset(start), s.markLen + s.rawOffset(end)}
+}
+
+func (s *source) rawOffset(offset int) int {
+	if len(s.Text) == len(s.raw) {
+		return offset
 	}
-	place := func(offset int) int {
-		next := sort.Search(len(s.shifts), func(i int) bool { return int(s.shifts[i].offset) > offset })
-		return s.markLen + offset + int(s.shifts[next-1].by)
+	if s.signposts == nil {
+		s.placeSignposts()
 	}
-	return Range{place(start), place(end)}
+	next := sort.Search(len(s.signposts), func(i int) bool { return int(s.signposts[i].offset) > offset })
+	post := s.signposts[next-1]
+	raw := int(post.raw) + offset - int(post.offset)
+	s.eachSqueeze(int(post.raw), min(int(post.raw)+signpostSpacing, len(s.raw)), func(start, end int, _ byte) {
+		if start < raw {
+			raw += end - start - 1
+		}
+	})
+	return raw
+}
+
+func (s *source) placeSignposts() {
+	s.signposts = make([]signpost, 1, len(s.raw)/signpostSpacing+1)
+	last, dropped := 0, 0
+	s.eachSqueeze(0, len(s.raw), func(start, end int, _ byte) {
+		if dropped += end - start - 1; end > last+signpostSpacing {
+			s.signposts, last = append(s.signposts, signpost{int32(end - dropped), int32(end)}), end
+		}
+	})
 }
 
 // lowerASCII folds case without moving any byte.
