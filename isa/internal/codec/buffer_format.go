@@ -111,7 +111,16 @@ func findUnified(t *target.Target, wanted func(format int64, pair formatPair) bo
 
 // parseFormatAndOffset parses the soffset of a typed buffer, and a format that may stand before or after it.
 func parseFormatAndOffset(a *Assembler, slot *table.Operand) status {
-	p := a.p
+	// llvm-mc starts afresh for each way to address the buffer, so it reads past a repeated format before it objects.
+	s := noMatch
+	for modes := 4 + bit(a.t.Gen <= target.GFX7); s == noMatch && modes > 0; modes-- {
+		s = a.tryFormatAndOffset(slot)
+	}
+	return s
+}
+
+func (a *Assembler) tryFormatAndOffset(slot *table.Operand) status {
+	p, first := a.p, len(a.args)
 	format := Arg{Role: table.RoleFormat, Notation: table.NotationBufferFormat, Pos: p.Tok.Pos}
 	a.pushValue(slot, 0, p.Tok.Pos)
 	var ok bool
@@ -144,6 +153,7 @@ func parseFormatAndOffset(a *Assembler, slot *table.Operand) status {
 			return failed
 		}
 		format.Pos, format.Start, format.End = pos, pos, p.PrevEnd()
+		a.args[first].Value = format.Value // the matcher blames this place for a number whose high bits are set
 	}
 	return a.push(format)
 }
@@ -189,7 +199,7 @@ func (a *Assembler) parseLateFormat() (int64, bool) {
 	p := a.p
 	if pos := p.Tok.Pos; !p.Accept(syntax.LBrac) {
 		format, ok := a.absolute("")
-		return int64(uint32(format)), ok && (uint32(format) <= maxFormat || p.FailAt(pos, "out of range format"))
+		return format, ok && (uint32(format) <= maxFormat || p.FailAt(pos, "out of range format"))
 	}
 	name := p.Tok
 	var buffer [32]byte

@@ -214,6 +214,9 @@ func (d *Decoder) decodeScalar(slot *table.Operand, code, dwords int) (Arg, bool
 // decodeScalarTuple rounds a misaligned number down.
 func (d *Decoder) decodeScalarTuple(file RegFile, number, dwords, count int) (Arg, bool) {
 	first := number - number%scalarAlignment(dwords)
+	if file == TTMP && dwords == 3 {
+		dwords = 8 // llvm-mc has no triples of these, and takes the wrong class
+	}
 	return Arg{Kind: ArgRegister, Reg: Reg{Index: uint16(first), File: file, Dwords: uint8(dwords)}}, first+dwords <= count
 }
 

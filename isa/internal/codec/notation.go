@@ -51,7 +51,7 @@ var notations = [table.NumNotations]notation{
 	table.NotationCpol:         {parse: parseCachePolicy, matches: matchesCachePolicy, print: printCachePolicy},
 	table.NotationFlatOffset:   {parse: parseFlatOffset, print: printInt},
 	table.NotationForcedBit:    {parse: parseBit, convert: convertForcedBit, print: printBit},
-	table.NotationEarlyFormat:  {parse: parseFormatAndOffset, print: printNothing},
+	table.NotationEarlyFormat:  {parse: parseFormatAndOffset, matches: matchesInt, print: printNothing},
 	table.NotationBufferFormat: {print: printBufferFormat},
 	table.NotationGap:          {print: printNothing},
 

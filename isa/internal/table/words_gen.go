@@ -42,6 +42,7 @@ const (
 	RoleMatrixAReuse
 	RoleMatrixBReuse
 	RoleCpol
+	RoleOffset
 	RoleTfe
 	RoleOffen
 	RoleIdxen
@@ -49,7 +50,6 @@ const (
 	RoleLds
 	RoleEarlyFormat
 	RoleFormat
-	RoleOffset
 	RoleVdata
 	RoleData0
 	RoleData1
@@ -171,6 +171,7 @@ var roleNames = [...]string{
 	"matrix_a_reuse",
 	"matrix_b_reuse",
 	"cpol",
+	"offset",
 	"tfe",
 	"offen",
 	"idxen",
@@ -178,7 +179,6 @@ var roleNames = [...]string{
 	"lds",
 	"early_format",
 	"format",
-	"offset",
 	"vdata",
 	"data0",
 	"data1",
