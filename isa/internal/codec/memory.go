@@ -144,7 +144,7 @@ func checkTemporalHint(a *Assembler, in *Inst, policy int64) bool {
 
 // checkAGPRData rejects AGPRs as the data of a load or store before gfx90a, and from then on, a mix of them with VGPRs.
 func checkAGPRData(a *Assembler, in *Inst) bool {
-	if !in.Form.Has(table.TraitMemory) {
+	if !in.Form.Has(table.TraitMemory) && !in.Form.Has(table.TraitGws) {
 		return true
 	}
 	var vgprs, agprs bool
