@@ -86,6 +86,9 @@ func (in *Inst) resizeAddress(dwords int) bool {
 	if dwords <= last-first {
 		return in.shortenAddress(dwords)
 	}
+	if first != last && dwords > last-first+1 && !in.Target.Has(target.PartialNsaEncoding) {
+		return false
+	}
 	reg, ok := in.resized(in.Form.Operands[last], in.Args[last].Reg, dwords-(last-first))
 	if ok {
 		in.Args[last].Reg = reg
