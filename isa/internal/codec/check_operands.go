@@ -41,9 +41,6 @@ func checkRefusedElements(a *Assembler, in *Inst) bool {
 		if slot.Refuse == 0 || in.Args[i].Pos == 0 || (in.Args[i].Value^int64(slot.Default))&int64(slot.Refuse) == 0 {
 			continue
 		}
-		if slot.Role == table.RoleOpSelHi {
-			return a.p.FailAt(in.pos(table.RoleOpSel), "invalid op_sel operand")
-		}
 		return a.p.FailAt(in.Args[i].Pos, "invalid "+slot.Role.String()+" operand")
 	}
 	return true

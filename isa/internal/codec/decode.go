@@ -213,6 +213,10 @@ func (d *Decoder) decodeScalar(slot *table.Operand, code, dwords int) (Arg, bool
 
 // decodeScalarTuple rounds a misaligned number down.
 func (d *Decoder) decodeScalarTuple(file RegFile, number, dwords, count int) (Arg, bool) {
+	if dwords == 6 {
+		dwords = 5 // llvm-mc falls back on the next smaller size that it decodes
+	}
+	dwords = min(dwords, 16)
 	first := number - number%scalarAlignment(dwords)
 	if file == TTMP && dwords == 3 {
 		dwords = 8 // llvm-mc has no triples of these, and takes the wrong class

@@ -60,8 +60,11 @@ func (a *Assembler) suits(slot *table.Operand, arg *Arg) bool {
 		}
 		return a.suitsRegister(slot, arg.Reg)
 	case ArgConstant:
-		return slot.Number != table.NoNumber && !vectorOnly &&
-			(a.isInlinable(arg, slot.Number) || slot.Is(table.FlagLit) && a.fitsLiteral(arg, slot.Number))
+		n := slot.Number
+		if slot.Is(table.FlagAs32) {
+			n = table.F32
+		}
+		return n != table.NoNumber && !vectorOnly && (a.isInlinable(arg, n) || slot.Is(table.FlagLit) && a.fitsLiteral(arg, n))
 	case ArgExpr:
 		return slot.Is(table.FlagExpr) && (!is64Bit(slot.Number) || a.t.Has(target.Has64BitLiterals))
 	}
@@ -78,12 +81,28 @@ func (a *Assembler) suitsRegister(slot *table.Operand, reg Reg) bool {
 	if reg.isValue() && (slot.Number != table.NoNumber || class.Mask) {
 		return true
 	}
+	if slot.Is(table.FlagFp|table.FlagInt) && a.suitsModifiedSource(slot, reg) {
+		return true
+	}
 	if class.Mask {
 		return reg.in(laneMaskClass(a.t).Info()) || a.t.Has(target.AssemblerPermissiveWavesize) && reg.in(table.ClassSReg1.Info())
 	}
 	// An odd tuple matches a source, so that the alignment rule can say what is wrong with it.
 	isSource := slot.Number != table.NoNumber || slot.Is(table.FlagFp|table.FlagInt)
 	return reg.in(class) && !isBarredAGPR(reg, slot, a.t) && (isSource || !reg.isOddTuple() || !needsEvenVGPRs(slot, a.t))
+}
+
+// suitsModifiedSource reports whether llvm-mc matches a register that is not in the class of a source with
+// modifiers. It knows only a few kinds of those, and prints the odd register with a remark.
+func (a *Assembler) suitsModifiedSource(slot *table.Operand, reg Reg) bool {
+	switch slot.Class {
+	case table.ClassSReg32:
+		return reg.in(table.ClassVS32.Info())
+	case table.ClassVGPR32, table.ClassVReg64:
+		isDPP := slot.Number == table.NoNumber && slot.Neg != 0
+		return isDPP && (reg.in(table.ClassVGPR32.Info()) || reg.in(table.ClassVReg64.Info()) && a.t.Has(target.Dpp64bit))
+	}
+	return false
 }
 
 // convert fills the instruction from the operands that misfit paired. It fails if the form turns them down after all.

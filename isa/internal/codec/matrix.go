@@ -54,6 +54,10 @@ func choices(slot *table.Operand) []string {
 	switch slot.Notation {
 	case table.NotationMatrixFormat:
 		return matrixFormats[:]
+	case table.NotationSelect:
+		return sdwaSelections[:]
+	case table.NotationUnused:
+		return sdwaUnused[:]
 	case table.NotationScaleRow:
 		return scaleRows[:]
 	}

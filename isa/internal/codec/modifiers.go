@@ -139,12 +139,7 @@ func printArray(dst []byte, _ *Inst, slot *table.Operand, arg *Arg) []byte {
 	if (arg.Value^int64(slot.Default))&(1<<count-1) == 0 && !slot.Is(table.FlagAlways) {
 		return dst
 	}
-	dst = append(appendName(dst, slot), '[')
-	for i := range count {
-		dst = append(dst, byte('0'+arg.Value>>i&1), ',')
-	}
-	dst[len(dst)-1] = ']'
-	return dst
+	return appendList(appendName(dst, slot), arg.Value, count, 1)
 }
 
 func tokenText(slot *table.Operand) string {

@@ -28,6 +28,22 @@ var notations = [table.NumNotations]notation{
 	table.NotationLiteral: {matches: matchesLiteral, decode: decodeLiteral, print: printLiteral},
 
 	// Vector ALU
+	table.NotationVcc:        {matches: matchesVCC, print: printVCC},
+	table.NotationVccLo:      {matches: matchesVCC, print: printVCC},
+	table.NotationOmod:       {parse: parseOutputModifier, print: printOutputModifier},
+	table.NotationTruthTable: {parse: parseInt, matches: matchesInt, print: printTruthTable},
+	table.NotationSlot:       {parse: parseSlot, print: printSlot},
+	table.NotationDppCtrl:    {parse: parseDPPControl, print: printDPPControl},
+	table.NotationDpp8:       {parse: parseDPP8, print: printDPP8},
+	table.NotationNibble:     {parse: parseInt, print: printNibble},
+	table.NotationBoundCtrl:  {parse: parseBoundControl, print: printInt},
+	table.NotationFetch:      {parse: parseInt, matches: matchesFetch, print: printSwitch},
+	table.NotationFetch8:     {parse: parseInt, matches: matchesFetch, convert: convertFetch, encode: encodeFetch, decode: decodeFetch, print: printSwitch},
+	table.NotationSelect:     {parse: parseChoice, decode: decodeSelection, print: printSelection},
+	table.NotationUnused:     {parse: parseChoice, print: printSelection},
+	table.NotationSdwaSdst:   {matches: matchesSdwaSdst, encode: encodeSdwaSdst, decode: decodeSdwaSdst, print: printSdwaSdst},
+	table.NotationPair:       {matches: matchesPair, print: printPair},
+	table.NotationSecond:     {matches: matchesToken, print: printToken},
 
 	// Scalar, DS and export
 	table.NotationInteger:      {matches: matchesNumber, print: printInteger},
@@ -71,6 +87,9 @@ var notations = [table.NumNotations]notation{
 // afterMatch completes a matched instruction. Returning false turns the form down, and the next is tried.
 var afterMatch = [...]func(a *Assembler, in *Inst) bool{
 	// Vector ALU
+	writesWholeResult,
+	suitsDualEncoding,
+	copyHalvesToOpSel,
 
 	// Scalar, DS and export
 	convertBarrier,
@@ -86,6 +105,7 @@ var afterMatch = [...]func(a *Assembler, in *Inst) bool{
 // One that reads bytes past the format takes them off the front of d.rest.
 var afterDecode = [...]func(d *Decoder, in *Inst) bool{
 	// Vector ALU
+	completeSecondResult,
 
 	// Scalar, DS and export
 	dropGDS,

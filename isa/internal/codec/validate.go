@@ -3,15 +3,20 @@ package codec
 // rules are the checks on a matched instruction, in llvm-mc's order: the first that fails gives the error.
 // Each returns false after reporting it.
 var rules = [...]func(a *Assembler, in *Inst) bool{
-	// lds_direct, op_sel against halves
+	checkLDSDirect,
+	checkHalves,
 	checkScalarLiterals,
-	// vector literals, constant bus, VOPD, integer clamp
+	checkVectorLiterals,
+	checkConstantBus,
+	checkDual,
+	checkIntegerClamp,
+	checkDotSelection,
 	checkRefusedElements,
-	// DPP
+	checkDPP,
 
 	checkImage,
 
-	// movrels
+	checkVGPRSource,
 
 	checkOffset,
 
@@ -28,7 +33,7 @@ var rules = [...]func(a *Assembler, in *Inst) bool{
 
 	checkBlgpSpelling,
 
-	// div_scale
+	checkNoAbs,
 
 	checkWaitRegister,
 

@@ -61,6 +61,27 @@ const (
 	RoleWaitVdst
 	RoleWaitVaVdst
 	RoleWaitVmVsrc
+	RoleOmod
+	RoleHigh
+	RoleByteSel
+	RoleScaleSel
+	RoleBitop3
+	RoleWaitExp
+	RoleDppCtrl
+	RoleDpp8
+	RoleRowMask
+	RoleBankMask
+	RoleBoundCtrl
+	RoleFi
+	RoleDstSel
+	RoleDstUnused
+	RoleSrc0Sel
+	RoleSrc1Sel
+	RoleVdstY
+	RoleSrc0Y
+	RoleSrc1Y
+	RoleSrc2Y
+	RoleImmY
 	RoleOff
 	RoleSrsrc
 	RoleSoffset
@@ -69,6 +90,7 @@ const (
 	RoleSrc3
 	RoleDone
 	RoleSsamp
+	RoleAttribute
 	RoleSimm16
 	RoleImm32
 	RoleSbase
@@ -90,9 +112,36 @@ const (
 	RoleVaddr9
 	RoleVaddr10
 	RoleVaddr11
+	RolePair
+	RoleVDualFmacF32
+	RoleVDualFmaakF32
+	RoleVDualFmamkF32
+	RoleVDualMulF32
+	RoleVDualAddF32
+	RoleVDualSubF32
+	RoleVDualSubrevF32
+	RoleVDualMulDx9ZeroF32
+	RoleVDualMovB32
+	RoleVDualCndmaskB32
+	RoleVDualMaxF32
+	RoleVDualMinF32
+	RoleVDualDot2accF32F16
+	RoleVDualDot2accF32Bf16
+	RoleVDualAddNcU32
+	RoleVDualLshlrevB32
+	RoleVDualAndB32
 	RoleRowEn
 	RoleAttr
 	RoleMessage
+	RoleVDualMaxNumF32
+	RoleVDualMinNumF32
+	RoleVDualSubNcU32
+	RoleVDualLshrrevB32
+	RoleVDualAshrrevI32
+	RoleVDualMaxI32
+	RoleVDualMinI32
+	RoleVDualBitop2B32
+	RoleVDualFmaF32
 	RoleEnc
 	RoleGlc
 	RoleRsrc
@@ -118,6 +167,13 @@ const (
 	RoleBase
 	RoleSoe
 	RoleLiteral
+	RoleAbs
+	RoleExtension
+	RoleScalar
+	RoleSext
+	RoleSd
+	RoleOpY
+	RoleNegY
 	RoleAccCd
 	RoleScaleEnc
 	RoleScaleOp
@@ -130,7 +186,7 @@ const (
 )
 
 // NumRoles is the number of values of Role.
-const NumRoles = 123
+const NumRoles = 179
 
 var roleNames = [...]string{
 	"",
@@ -190,6 +246,27 @@ var roleNames = [...]string{
 	"wait_vdst",
 	"wait_va_vdst",
 	"wait_vm_vsrc",
+	"omod",
+	"high",
+	"byte_sel",
+	"scale_sel",
+	"bitop3",
+	"wait_exp",
+	"dpp_ctrl",
+	"dpp8",
+	"row_mask",
+	"bank_mask",
+	"bound_ctrl",
+	"fi",
+	"dst_sel",
+	"dst_unused",
+	"src0_sel",
+	"src1_sel",
+	"vdst_y",
+	"src0_y",
+	"src1_y",
+	"src2_y",
+	"imm_y",
 	"off",
 	"srsrc",
 	"soffset",
@@ -198,6 +275,7 @@ var roleNames = [...]string{
 	"src3",
 	"done",
 	"ssamp",
+	"attribute",
 	"simm16",
 	"imm32",
 	"sbase",
@@ -219,9 +297,36 @@ var roleNames = [...]string{
 	"vaddr9",
 	"vaddr10",
 	"vaddr11",
+	"pair",
+	"v_dual_fmac_f32",
+	"v_dual_fmaak_f32",
+	"v_dual_fmamk_f32",
+	"v_dual_mul_f32",
+	"v_dual_add_f32",
+	"v_dual_sub_f32",
+	"v_dual_subrev_f32",
+	"v_dual_mul_dx9_zero_f32",
+	"v_dual_mov_b32",
+	"v_dual_cndmask_b32",
+	"v_dual_max_f32",
+	"v_dual_min_f32",
+	"v_dual_dot2acc_f32_f16",
+	"v_dual_dot2acc_f32_bf16",
+	"v_dual_add_nc_u32",
+	"v_dual_lshlrev_b32",
+	"v_dual_and_b32",
 	"row_en",
 	"attr",
 	"message",
+	"v_dual_max_num_f32",
+	"v_dual_min_num_f32",
+	"v_dual_sub_nc_u32",
+	"v_dual_lshrrev_b32",
+	"v_dual_ashrrev_i32",
+	"v_dual_max_i32",
+	"v_dual_min_i32",
+	"v_dual_bitop2_b32",
+	"v_dual_fma_f32",
 	"enc",
 	"glc",
 	"rsrc",
@@ -247,6 +352,13 @@ var roleNames = [...]string{
 	"base",
 	"soe",
 	"literal",
+	"abs",
+	"extension",
+	"scalar",
+	"sext",
+	"sd",
+	"op_y",
+	"neg_y",
 	"acc_cd",
 	"scale_enc",
 	"scale_op",
@@ -300,10 +412,26 @@ const (
 	NotationExportTarget
 	NotationExportSource
 	NotationAttr
+	NotationVcc
+	NotationVccLo
+	NotationOmod
+	NotationTruthTable
+	NotationSlot
+	NotationDppCtrl
+	NotationDpp8
+	NotationBoundCtrl
+	NotationNibble
+	NotationFetch
+	NotationFetch8
+	NotationSelect
+	NotationUnused
+	NotationSdwaSdst
+	NotationPair
+	NotationSecond
 )
 
 // NumNotations is the number of values of Notation.
-const NumNotations = 40
+const NumNotations = 56
 
 // The values of Flag.
 const (
@@ -331,10 +459,12 @@ const (
 	FlagBarrier
 	FlagLoose
 	FlagLdst
+	FlagTied
+	FlagAs32
 )
 
 // NumFlags is the number of values of Flag.
-const NumFlags = 24
+const NumFlags = 26
 
 // The values of Trait.
 const (
@@ -376,10 +506,29 @@ const (
 	TraitDs
 	TraitGws
 	TraitNullSdst
+	TraitReadsVcc
+	TraitReadsVccLo
+	TraitReadsM0
+	TraitReversed
+	TraitSdwa
+	TraitOneScalar
+	TraitLaneFromM0
+	TraitIntClamp
+	TraitDot
+	TraitDpAlu
+	TraitVgprSource
+	TraitNoAbs
+	TraitWholeResult
+	TraitX
+	TraitY
+	TraitDual
+	TraitVopd3
+	TraitMoves
+	TraitOnlyVopd3
 )
 
 // NumTraits is the number of values of Trait.
-const NumTraits = 38
+const NumTraits = 57
 
 // The values of Named.
 const (

@@ -45,7 +45,9 @@ func (m *model) loadInstructions() {
 	for _, family := range m.families {
 		for _, name := range glob(m.data, family[0]+"/*.txt") {
 			file := tableFile{m, family[1], map[string]*format{}, map[string]line{}, map[string][]line{}, map[string][]*layout{}}
+			first := len(m.forms)
 			file.load(readLines(m.data, name))
+			m.forms = append(m.forms[:first], file.pairHalves(line{file: name}, m.forms[first:])...)
 		}
 	}
 }
@@ -147,7 +149,7 @@ func (t *tableFile) addRow(l line) {
 	}
 	for _, lay := range t.layouts[key] {
 		opcode := l.integer(l.words[0]) + lay.opcodeOffset
-		if opcode>>len(lay.format.field("op")) != 0 {
+		if opcode>>len(lay.format.field("op")) != 0 && !slices.Contains(lay.traits, "y") {
 			l.fail("opcode %#x does not fit format %s", opcode, lay.format.name)
 		}
 		f := form{l.words[1], opcode, t.condition(l, lay.needs...), lay}
@@ -196,6 +198,10 @@ func (t *tableFile) parseLayout(l, row line) *layout {
 		operands, attributes = operands[:bar], operands[bar+1:]
 	}
 	t.applyAttributes(declaration, lay, declaration.words[3:])
+	whole := lay.format
+	if slices.Contains(lay.traits, "y") {
+		lay.format = whole.secondHalf()
+	}
 	for _, text := range operands {
 		o := t.parseOperand(l, lay.format, text)
 		lay.operands = append(lay.operands, o)
@@ -208,6 +214,8 @@ func (t *tableFile) parseLayout(l, row line) *layout {
 	}
 	t.applyAttributes(l, lay, attributes)
 	t.applyAttributes(row, lay, row.words[3:])
+	lay.format = whole
+	lay.shareKeptBits()
 	return lay
 }
 
@@ -245,16 +253,17 @@ func (t *tableFile) applyAttributes(l line, lay *layout, words []string) {
 }
 
 // spellings returns a layout and, if it has an implied vcc, the two that write it out: one for each wave size.
+// With the trait noasm, vcc cannot be left out.
 func spellings(lay *layout) []*layout {
 	all := []*layout{lay}
 	isImpliedVCC := func(o operand) bool { return o.notation == "vcc" && o.is("implied") }
-	if !slices.ContainsFunc(lay.operands, isImpliedVCC) || slices.Contains(lay.traits, "noasm") {
+	if !slices.ContainsFunc(lay.operands, isImpliedVCC) {
 		return all
 	}
 	for _, wave := range [][2]string{{"wave64", "vcc"}, {"wave32", "vcc_lo"}} {
 		written := *lay
 		written.needs = append(slices.Clone(lay.needs), wave[0])
-		written.traits = append(slices.Clone(lay.traits), "nodecode")
+		written.traits = append(slices.DeleteFunc(slices.Clone(lay.traits), func(trait string) bool { return trait == "noasm" }), "nodecode")
 		written.operands = slices.Clone(lay.operands)
 		for i, o := range written.operands {
 			if isImpliedVCC(o) {

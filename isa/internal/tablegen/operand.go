@@ -118,3 +118,18 @@ func (m *model) placeSourceBits(f *format, o *operand, where string) {
 		o.high = f.bit("op_sel", index)
 	}
 }
+
+// shareKeptBits lets an integer source set the kept bits for -x and |x|, as it does in llvm-mc when another
+// form's parser has read them.
+func (lay *layout) shareKeptBits() {
+	kept := func(name string, index int) int {
+		position := lay.format.bit(name, index)
+		return position * int(lay.keep[position/64]>>(position%64)&1)
+	}
+	for i := range lay.operands {
+		if o := &lay.operands[i]; o.is("int") {
+			index := slices.Index([]string{"src0", "src1", "src2"}, o.role)
+			o.neg, o.abs = kept("neg", index), kept("abs", index)
+		}
+	}
+}

@@ -1,0 +1,123 @@
+package codec
+
+import (
+	"github.com/wavecheck/wavecheck/isa/internal/table"
+	"github.com/wavecheck/wavecheck/isa/internal/target"
+)
+
+// Dual issue: two operations, X and Y, in one instruction. They share the register file's ports.
+
+// ports pairs the operands of X and Y that use the same port: the result, then each source.
+var ports = [...][2]table.Role{
+	{table.RoleVdst, table.RoleVdstY}, {table.RoleSrc0, table.RoleSrc0Y}, {table.RoleSrc1, table.RoleSrc1Y}, {table.RoleSrc2, table.RoleSrc2Y},
+}
+
+const (
+	resultPort = 0
+	noConflict = -1
+	hasLiteral = len(ports) // in place of a port: the 96-bit encoding has no literal slot
+)
+
+func matchesPair(_ *Assembler, _ *table.Operand, arg *Arg) bool {
+	return arg.Kind == ArgToken && arg.Text == "::"
+}
+
+func printPair(dst []byte, _ *Inst, _ *table.Operand, _ *Arg) []byte { return append(dst, "::"...) }
+
+// completeSecondResult gives Y's result the low bit that the 64-bit encoding leaves out: the opposite of X's.
+func completeSecondResult(_ *Decoder, in *Inst) bool {
+	if in.Form.Has(table.TraitDual) && !in.Form.Has(table.TraitVopd3) {
+		in.arg(table.RoleVdstY).Reg.Index |= ^in.arg(table.RoleVdst).Reg.Index & 1
+	}
+	return true
+}
+
+// portRegister returns the VGPR that one half reads or writes through a port.
+func (in *Inst) portRegister(port, half int) (Reg, bool) {
+	arg := in.arg(ports[port][half])
+	if result := ports[resultPort][half]; port == len(ports)-1 && in.Form.Operand(result).Is(table.FlagTied) {
+		arg = in.arg(result)
+	}
+	if arg == nil || !arg.inFile(VGPR) {
+		return Reg{}, false
+	}
+	return arg.Reg, true
+}
+
+// shareBank reports whether two registers touch the same of so many banks.
+func shareBank(x, y Reg, banks uint16) bool {
+	return (y.Index-x.Index)%banks < uint16(x.Dwords) || (x.Index-y.Index)%banks < uint16(y.Dwords)
+}
+
+// portConflict returns the first port that the halves cannot share under the rules of one encoding.
+func (in *Inst) portConflict(vopd3 bool) int {
+	banks := [len(ports)]uint16{2, 4, 4, 2}
+	if vopd3 {
+		banks[len(ports)-1] = 4
+		for _, role := range sourceRoles {
+			if i := in.Form.Index(role); i >= 0 && in.Args[i].Kind == ArgConstant && in.needsLiteral(i) {
+				return hasLiteral
+			}
+		}
+	}
+	for port := range ports {
+		x, xUsed := in.portRegister(port, 0)
+		y, yUsed := in.portRegister(port, 1)
+		switch {
+		case !xUsed || !yUsed:
+		case port == resultPort:
+			if x.overlaps(y) || !vopd3 && shareBank(x, y, banks[port]) {
+				return port
+			}
+		case in.Form.Has(table.TraitMoves), x == y && in.Target.Has(target.Gfx1250Insts):
+		case shareBank(x, y, banks[port]):
+			return port
+		}
+	}
+	return noConflict
+}
+
+// prefersVOPD3 reports whether the 96-bit encoding can hold what the 64-bit one cannot, or has the better error.
+func (in *Inst) prefersVOPD3() bool {
+	return in.portConflict(false) != noConflict && in.portConflict(true) <= resultPort
+}
+
+// suitsDualEncoding turns a pair down if the target's other encoding suits it better.
+func suitsDualEncoding(a *Assembler, in *Inst) bool {
+	switch {
+	case !in.Form.Has(table.TraitDual) || !a.t.Has(target.Gfx1250Insts):
+		return true
+	case !in.Form.Has(table.TraitVopd3):
+		return !in.prefersVOPD3()
+	}
+	for i := range in.Args {
+		if in.Args[i].hasModifiers() {
+			return true
+		}
+	}
+	return in.Form.Has(table.TraitOnlyVopd3) || in.prefersVOPD3()
+}
+
+// checkDual rejects a pair whose halves need the same register bank at once.
+func checkDual(a *Assembler, in *Inst) bool {
+	if !in.Form.Has(table.TraitDual) {
+		return true
+	}
+	vopd3 := in.Form.Has(table.TraitVopd3)
+	for i := range in.Args {
+		if in.Args[i].Abs {
+			a.p.Error(in.Args[i].Pos, "ABS not allowed in VOPD3 instructions") // llvm-mc goes on, and prints the instruction
+		}
+	}
+	port := in.portConflict(vopd3)
+	switch {
+	case port == noConflict || port == hasLiteral:
+		return true
+	case port != resultPort:
+		pos := max(in.pos(ports[port][0]), in.pos(ports[port][1]))
+		return a.p.FailAt(pos, "src"+string(rune('0'+port-1))+" operands must use different VGPR banks")
+	case vopd3:
+		return a.p.FailAt(in.pos(table.RoleVdstY), "dst registers must be distinct")
+	}
+	return a.p.FailAt(in.pos(table.RoleVdstY), "one dst register must be even and the other odd")
+}
