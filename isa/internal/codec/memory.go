@@ -97,7 +97,7 @@ func checkCachePolicy(a *Assembler, in *Inst) bool {
 	case a.t.Gen >= target.GFX12:
 		reportNewerPolicyBits(a, in, policy)
 		return checkTemporalHint(a, in, policy)
-	case form.Has(table.TraitSmem) && a.t.Gen <= target.GFX7:
+	case form.Has(table.TraitSmem) && form.Operand(table.RoleCpol).Binding == 0:
 		return a.p.FailAt(in.pos(table.RoleCpol), "cache policy is not supported for SMRD instructions")
 	case form.Has(table.TraitSmem) && policy&^(policyGLC|policyDLC) != 0:
 		return a.p.FailAt(in.Pos, "invalid cache policy for SMEM instruction")
