@@ -32,14 +32,14 @@ func Script(request *ScriptRequest) *ScriptResponse {
 
 // command returns the pipeline as one line for a shell.
 func (p *pipeline) command() string {
-	checker := "FileCheck " + cmdline.Join(p.checkArguments())
+	checker := "FileCheck " + shellWords(p.checkArguments())
 	if !p.usesAssembler() {
 		if p.checks == nil {
 			return ""
 		}
 		return checker + " < " + p.sourceName()
 	}
-	command := "llvm-mc " + cmdline.Join(p.mcWords) + " < " + p.sourceName()
+	command := "llvm-mc " + shellWords(p.mcWords) + " < " + p.sourceName()
 	switch {
 	case p.checks == nil:
 		return command
@@ -61,10 +61,42 @@ func shellScript(files []File, command string, pipefail bool) string {
 			continue
 		}
 		text := string(asFile(file.Text))
+		if strings.ContainsFunc(text, isTerminalControl) {
+			script.WriteString("printf %s " + shellWord(text) + " > " + shellWord(file.Name) + "\n")
+			continue
+		}
 		end := "EOF" + strings.Repeat("_", longestRun(text, "EOF", '_')+1)
-		script.WriteString("cat > " + cmdline.Quote(file.Name) + " <<'" + end + "'\n" + text + end + "\n")
+		script.WriteString("cat > " + shellWord(file.Name) + " <<'" + end + "'\n" + text + end + "\n")
 	}
 	return script.String() + command + "\n)\n"
+}
+
+// isTerminalControl reports a character that a terminal would act on when it is pasted,
+// such as Ctrl+C, whatever quotes it is in.
+func isTerminalControl(r rune) bool { return r < ' ' && r != '\n' && r != '\t' || r == 0x7f }
+
+// shellWord quotes a word for bash and zsh, with escapes if it has to.
+func shellWord(word string) string {
+	if !strings.ContainsFunc(word, isTerminalControl) {
+		return cmdline.Quote(word)
+	}
+	quoted := []byte("$'")
+	for _, c := range []byte(word) {
+		if c < ' ' || c == 0x7f || c == '\'' || c == '\\' || c == '!' {
+			quoted = append(quoted, '\\', '0'+c>>6, '0'+c>>3&7, '0'+c&7)
+		} else {
+			quoted = append(quoted, c)
+		}
+	}
+	return string(quoted) + "'"
+}
+
+func shellWords(words []string) string {
+	quoted := make([]string, len(words))
+	for i, word := range words {
+		quoted[i] = shellWord(word)
+	}
+	return strings.Join(quoted, " ")
 }
 
 // longestRun returns the most times that c repeats after prefix anywhere in text,

@@ -32,6 +32,16 @@ llvm-mc -triple=amdgcn -mcpu=gfx1100 -show-encoding < input.s | FileCheck '-DX=i
 	}
 }
 
+func TestScriptHoldsNoControlCharacters(t *testing.T) {
+	in := Input{Mode: textMode, Source: "\x1b[1m'a\x03", Checks: "CHECK: a", Filecheck: "-DX=\x15"}
+	script := Script(&ScriptRequest{in}).Script
+	for _, want := range []string{`printf %s $'\033[1m\047a\003\012' > input.txt`, `FileCheck $'-DX=\025' checks.txt`} {
+		if !strings.Contains(script, want) {
+			t.Errorf("no %s in\n%q", want, script)
+		}
+	}
+}
+
 func TestUserTextStaysText(t *testing.T) {
 	const markup = "```\n# heading\n````\n\n</pre><img src=x> &amp;"
 	in := assembly(markup, "CHECK: "+markup)

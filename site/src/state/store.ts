@@ -19,7 +19,7 @@ const undoDepth = 20;
 /** Holds the page's state. Everything on screen follows from it. */
 export class Store {
   readonly changes: Signal<Change>;
-  private undoStack: State[] = [];
+  private undoStack: { before: State; after: State }[] = [];
 
   constructor(state: State) {
     this.changes = new Signal<Change>({ state, cause: "load" });
@@ -38,15 +38,18 @@ export class Store {
 
   /** Puts other work in the place of the current one, which stays as a draft and can be brought back. */
   replace(fields: Fields, description: string): void {
-    this.undoStack = [...this.undoStack.slice(1 - undoDepth), this.state];
-    this.changes.set({ state: completeState(fields), cause: "replace", description });
+    const state = completeState(fields);
+    this.undoStack = [...this.undoStack.slice(1 - undoDepth), { before: this.state, after: state }];
+    this.changes.set({ state, cause: "replace", description });
   }
 
-  /** Takes back the last replacement, and reports whether there was one. */
+  /** Takes back the last replacement, unless it has been edited since, and reports whether it did. */
   undo(): boolean {
-    const state = this.undoStack.pop();
-    if (state) this.changes.set({ state, cause: "replace" });
-    return state !== undefined;
+    const last = this.undoStack.at(-1);
+    if (!last || !sameContent(last.after, this.state)) return false;
+    this.undoStack.pop();
+    this.changes.set({ state: last.before, cause: "replace" });
+    return true;
   }
 
   /** Shows a link or a draft, which the user has not yet touched. */
