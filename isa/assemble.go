@@ -124,11 +124,11 @@ func (r *run) Diagnostic(severity diag.Severity, message string, source diag.Ran
 	r.result.Diagnostics = append(r.result.Diagnostics, Diagnostic{Severity(severity), message, Range(source)})
 }
 
-func (r *run) Patch(index, at int, code []byte) {
+func (r *run) Patch(index, at int, code []byte, final bool) {
 	if index > 0 {
 		at += r.ends[index-1].code
 	}
-	if copy(r.code[at:], code); code == nil {
+	if copy(r.code[at:], code); !final {
 		r.result.Instructions[index].Unresolved = true
 	}
 }

@@ -33,7 +33,7 @@ type Instruction struct {
 	Text string
 	// Bytes is the encoding, with branches resolved where the target is known.
 	Bytes []byte
-	// Unresolved reports that some of Bytes, shown as zeros, are left for a linker.
+	// Unresolved reports that some of Bytes only stand in for a value that is left to a linker.
 	Unresolved bool
 	// Expanded reports that it came from a macro, a repeat or an included file. All that
 	// one statement led to share its Source.

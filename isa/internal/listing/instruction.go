@@ -89,7 +89,7 @@ type Entry struct {
 type Collector interface {
 	Instruction(Entry)
 	Diagnostic(severity diag.Severity, message string, source diag.Range)
-	// Patch supplies the bytes from offset at of the index'th instruction, or nil if
-	// only a linker can.
-	Patch(index, at int, code []byte)
+	// Patch supplies the bytes from offset at of the index'th instruction. Unless they
+	// are final, they only stand in for what a linker would put there.
+	Patch(index, at int, code []byte, final bool)
 }

@@ -74,7 +74,7 @@ func (o *Output) Message(text string) {
 
 // Print writes a line to the standard output, ahead of the listing that llvm-mc still holds.
 func (o *Output) Print(text string) {
-	if o.Streams == nil {
+	if o.Streams == nil || o.Discard { // without a listing, llvm-mc holds this text to the end
 		o.printed = append(append(o.printed, text...), '\n')
 		return
 	}
@@ -88,7 +88,9 @@ func (o *Output) Printed() []byte { return o.printed }
 // Close writes what is left.
 func (o *Output) Close() {
 	if o.Streams != nil {
-		o.writeText(len(o.Text))
+		if o.writeText(len(o.Text)); len(o.printed) > 0 {
+			_, _ = o.Streams.Print.Write(o.printed)
+		}
 	}
 }
 

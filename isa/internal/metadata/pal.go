@@ -23,10 +23,9 @@ func (p *PAL) registers() *Node {
 	return pipelines.items[0].member(".registers").as(kindMap)
 }
 
-// Merge adds a document. It returns the keys that should be register numbers and are not.
-func (p *PAL) Merge(document *Node) (badKeys []string) {
-	p.given, p.legacy = true, false
-	p.root.merge(document)
+// Set replaces the metadata by a document. It returns the keys that should be register numbers and are not.
+func (p *PAL) Set(document *Node) (badKeys []string) {
+	*p = PAL{root: *document, given: true}
 	registers := p.registers()
 	kept := registers.entries[:0]
 	for _, e := range registers.entries {
@@ -44,32 +43,6 @@ func (p *PAL) Merge(document *Node) (badKeys []string) {
 	registers.entries = kept
 	registers.sortEntries()
 	return badKeys
-}
-
-// merge lays other over n: maps by key, lists by position.
-func (n *Node) merge(other *Node) {
-	if n.kind != other.kind || n.kind < kindArray {
-		*n = *other
-		return
-	}
-	for i, item := range other.items {
-		if i < len(n.items) {
-			n.items[i].merge(item)
-		} else {
-			n.items = append(n.items, item)
-		}
-	}
-	known := n.entries
-	for _, e := range other.entries {
-		if i, found := slices.BinarySearchFunc(known, e.key, func(e entry, key *Node) int { return compareKeys(e.key, key) }); found {
-			known[i].value.merge(e.value)
-		} else {
-			n.entries = append(n.entries, e)
-		}
-	}
-	if len(n.entries) > len(known) {
-		n.sortEntries()
-	}
 }
 
 // UsePairs switches to the older format, which is a list of registers and values.

@@ -10,7 +10,7 @@ const maxDepth = 200
 
 // Error is a fault in a document's text.
 type Error struct {
-	// Start and End are offsets in the text. Start is -1 if the fault has no place.
+	// Start and End are offsets in the text.
 	Start, End int
 	Message    string
 }
@@ -35,9 +35,6 @@ func Parse(text string) (*Node, *Error) {
 		p.at += 3
 	}
 	root := p.blockNode(-1, false)
-	if p.skipSpace(); !p.atEnd() && root.kind == kindMap {
-		p.fail(p.at, expectedKey)
-	}
 	return root, p.err
 }
 
@@ -182,6 +179,18 @@ func (p *parser) atKey() bool {
 	return ahead.err == nil && ahead.lineStart == p.lineStart && ahead.atIndicator(':')
 }
 
+// culprit returns where to report a token that does not belong in a block at column.
+// For a key that is out of line, that is its colon.
+func (p *parser) culprit(column int) int {
+	if p.column() == column || p.atIndicator('-') || !p.atKey() {
+		return p.at
+	}
+	ahead := *p
+	ahead.keyText()
+	ahead.skipBlanks()
+	return ahead.at
+}
+
 func (p *parser) blockList(column int, inMap bool) *Node {
 	list := &Node{kind: kindArray}
 	for ; !p.atEnd() && p.column() == column && p.atIndicator('-'); p.skipSpace() {
@@ -189,7 +198,7 @@ func (p *parser) blockList(column int, inMap bool) *Node {
 		list.items = append(list.items, p.blockNode(column, false))
 	}
 	if !inMap && !p.atEnd() && p.column() >= column {
-		p.fail(p.at, "Unexpected token. Expected Block Entry or Block End.")
+		p.fail(p.culprit(column), "Unexpected token. Expected Block Entry or Block End.")
 	}
 	return list
 }
@@ -223,7 +232,7 @@ func (p *parser) blockMap(column int) *Node {
 	for ; !p.atEnd() && p.column() >= column; p.skipSpace() {
 		start, aligned := p.at, p.column() == column
 		if p.atIndicator('-') || p.atIndicator(':') || isFlowIndicator(p.peek()) || !aligned && p.atKey() {
-			p.fail(start, expectedKey)
+			p.fail(p.culprit(column), expectedKey)
 			break
 		}
 		key := p.keyText()

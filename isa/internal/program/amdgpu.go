@@ -48,7 +48,7 @@ func (a *assembler) parseTargetID(string) bool {
 	pos := a.Tok.Pos
 	id, ok := a.parseString()
 	if ok && id != a.ID.String() {
-		a.ErrorRange(pos, a.Tok.Pos, ".amdgcn_target directive's target id "+id+" does not match the specified target id "+a.ID.String())
+		a.Error(pos, ".amdgcn_target directive's target id "+id+" does not match the specified target id "+a.ID.String())
 	}
 	return ok
 }
@@ -218,7 +218,7 @@ func (a *assembler) parsePALDocument(directive string) bool {
 		return false
 	}
 	if ok = document != nil; ok {
-		for _, key := range a.pal.Merge(document) {
+		for _, key := range a.pal.Set(document) {
 			a.out.Message("Unrecognized PAL metadata register key '" + key + "'\n")
 			ok = false
 		}

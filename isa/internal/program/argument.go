@@ -88,12 +88,14 @@ func (a *assembler) parseArgument(rest, keepQuotes bool) (argument, bool) {
 
 // parseAngleString parses <text>, in which ! escapes the next byte.
 func (a *assembler) parseAngleString() (string, bool) {
-	if a.Tok.Kind != syntax.Less {
+	unclosed := &a.macros.unclosed
+	if a.Tok.Kind != syntax.Less || unclosed[0] < a.Tok.Pos && a.Tok.Pos < unclosed[1] {
 		return "", false
 	}
 	source := a.Text(a.Tok.Pos, 0)
 	var text []byte
-	for i := 1; i < len(source) && strings.IndexByte("\r\n\x00", source[i]) < 0; i++ {
+	i := 1
+	for ; i < len(source) && strings.IndexByte("\r\n\x00", source[i]) < 0; i++ {
 		if source[i] == '>' {
 			a.Jump(a.Tok.Pos + syntax.Pos(i) + 1)
 			a.Next()
@@ -104,6 +106,7 @@ func (a *assembler) parseAngleString() (string, bool) {
 		}
 		text = append(text, source[i])
 	}
+	*unclosed = [2]syntax.Pos{a.Tok.Pos, a.Tok.Pos + syntax.Pos(i)}
 	return "", false
 }
 
@@ -156,5 +159,5 @@ func (a *assembler) parseArgumentTokens(keepQuotes bool) (argument, bool) {
 		}
 		take()
 	}
-	return argument{text.String(), tokens}, depth == 0 || a.Fail("unbalanced parentheses in argument")
+	return argument{text.String(), tokens}, depth == 0 || a.Fail("unbalanced parentheses in macro argument")
 }

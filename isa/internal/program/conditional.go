@@ -103,7 +103,8 @@ func (a *assembler) parseStringPair(name string) (same, ok bool) {
 		!a.Expect(syntax.Comma, "expected comma after first string for '"+name+"' directive") {
 		return false, false
 	}
-	return first.Text == a.Tok.Text, a.Expect(syntax.String, noString)
+	same = first.Text == a.Tok.Text
+	return same, a.Expect(syntax.String, noString)
 }
 
 func (a *assembler) parseElse(name string) bool {

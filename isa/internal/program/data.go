@@ -306,15 +306,10 @@ func (a *assembler) parseStrings(directive string) bool {
 }
 
 func (a *assembler) parseBase64(string) bool {
-	if a.atEnd() {
-		return a.Fail("expected string")
-	}
 	return a.each(func() bool {
 		switch {
-		case !a.needSection():
+		case !a.needSection() || a.Tok.Kind != syntax.String:
 			return false
-		case a.Tok.Kind != syntax.String:
-			return a.Fail("expected string")
 		case a.Tok.Contents() == "":
 			return a.Fail("expected nonempty string")
 		}
@@ -325,7 +320,7 @@ func (a *assembler) parseBase64(string) bool {
 		a.emitBytes(string(data))
 		a.Next()
 		return true
-	})
+	}) || a.Fail("expected string")
 }
 
 func appendLEB128(dst []byte, v int64, signed bool) []byte {

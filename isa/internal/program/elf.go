@@ -47,7 +47,9 @@ func (a *assembler) parseVisibility(directive string) bool {
 			continue
 		}
 		s := a.Symbols.Named(name)
-		s.Place.Global = s.Place.Global || directive == ".weak"
+		if directive == ".weak" {
+			a.Symbols.Export(s)
+		}
 		a.listAttribute(directive, s)
 		if more = !a.atEnd(); more && !a.comma() {
 			return false

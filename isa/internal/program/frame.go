@@ -142,18 +142,15 @@ func (a *assembler) parseDwarfRegister(to *int64) bool {
 		return a.Fail("expected a register or a list of registers")
 	}
 	index, err := strconv.ParseUint(name[1:], 10, 8)
-	vectorBase := int64(2560)
-	if a.Target.Wave32() {
-		vectorBase = 1536
-	}
+	const vectorBase = 2560 // llvm-mc uses the numbers for wave64 with either wave size
 	switch n := int64(index); {
-	case name == "exec" && !a.Target.Wave32():
+	case name == "exec":
 		*to = 17
-	case name == "exec_lo" && a.Target.Wave32():
+	case name == "exec_lo":
 		*to = 1
 	case name == "pc":
 		*to = 16
-	case isOneOf(name, "exec exec_lo exec_hi vcc vcc_lo vcc_hi m0 scc null"):
+	case isOneOf(name, "exec_hi vcc vcc_lo vcc_hi m0 scc null"):
 		*to = -1
 	case err != nil || strings.IndexByte("sva", name[0]) < 0:
 		return a.Fail("invalid register name")

@@ -214,15 +214,16 @@ func (a *assembler) parseHeaderField(h *header, name string) bool {
 		h.set(f, e)
 	}
 	a.Next()
-	v, _ := h.get(f).Absolute()
+	v, _ := h.values[f].Absolute()
 	wave32 := name == "enable_wavefront_size32" && v == 1 || name == "wavefront_size" && v == 5
 	wave64 := name == "enable_wavefront_size32" && v == 0 || name == "wavefront_size" && v == 6
+	either := a.Target.Has(target.AssemblerPermissiveWavesize)
 	switch setting := name + "=" + itoa(v); {
 	case wave32 && a.Target.Gen < target.GFX10:
 		return a.Fail(setting + " is only allowed on GFX10+")
-	case wave32 && !a.Target.Wave32():
+	case wave32 && !either && !a.Target.Wave32():
 		return a.Fail(setting + " requires +WavefrontSize32")
-	case wave64 && !a.Target.Has(target.Wavefrontsize64):
+	case wave64 && !either && !a.Target.Has(target.Wavefrontsize64):
 		return a.Fail(setting + " requires +WavefrontSize64")
 	}
 	return true

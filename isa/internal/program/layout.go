@@ -1,7 +1,6 @@
 package program
 
 import (
-	"encoding/binary"
 	"math"
 
 	"github.com/wavecheck/wavecheck/isa/internal/codec"
@@ -103,27 +102,33 @@ func (a *assembler) place(e listing.Entry) {
 // resolve hands the collector the value of every fixup.
 func (a *assembler) resolve() {
 	for _, f := range a.layout.fixups {
-		var code []byte
-		if value, ok := f.value(); ok {
-			code = binary.LittleEndian.AppendUint64(a.code[:0], uint64(value))[:f.Size]
+		value, ok := f.value()
+		a.code = a.code[:0]
+		for i := range f.Size {
+			a.code = append(a.code, byte(value>>(8*i)))
 		}
-		a.Collector.Patch(f.instruction, f.Offset, code)
+		a.Collector.Patch(f.instruction, f.Offset, a.code, ok)
 	}
 }
 
-// value returns what goes in the fixup's bytes, unless that is left to a linker.
+// value returns what an object file has in the fixup's bytes, and whether that is final.
 func (f *placedFixup) value() (int64, bool) {
 	v, ok := f.Expr.Resolve()
-	if f.Kind != codec.FixupBranch && !f.Expr.PCRelative() {
-		return v.Offset, ok && v.Section == 0
-	}
-	if !ok || v.Section != f.start.Section || v.Global {
+	local := ok && v.Section == f.start.Section && !v.Global
+	switch {
+	case f.Kind == codec.FixupBranch && !local:
+		return -1, false // a distance of 0, counted from the next instruction
+	case f.Kind != codec.FixupBranch && !f.Expr.PCRelative() && ok && v.Section == 0:
+		return v.Offset, true
+	case f.Kind != codec.FixupBranch && (!f.Expr.PCRelative() || !local):
 		return 0, false
 	}
 	distance := v.Offset - f.start.Offset - int64(f.Offset)
 	if f.Kind != codec.FixupBranch {
 		return distance, true
 	}
-	dwords := (distance - 4) / 4
-	return dwords, math.MinInt16 <= dwords && dwords <= math.MaxInt16
+	if dwords := (distance - 4) / 4; math.MinInt16 <= dwords && dwords <= math.MaxInt16 {
+		return dwords, true
+	}
+	return -1, false
 }

@@ -48,7 +48,8 @@ type macros struct {
 	calls       int // the value of \@
 	depthErrors int
 	disabled    bool
-	alternate   bool // .altmacro
+	alternate   bool          // .altmacro
+	unclosed    [2]syntax.Pos // the last stretch that was searched in vain for a >
 	scratch     []byte
 }
 

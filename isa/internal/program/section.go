@@ -202,9 +202,8 @@ func (a *assembler) popSection() bool {
 	if last < 0 {
 		return false
 	}
-	left := t.current
 	t.current, t.previous, t.stack = t.stack[last][0], t.stack[last][1], t.stack[:last]
-	if t.current != left && t.current.section != nil {
+	if t.current.section != nil {
 		a.listSection()
 	}
 	return true

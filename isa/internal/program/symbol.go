@@ -42,10 +42,10 @@ func (a *assembler) parseLabel(first syntax.Token, name string) bool {
 		s = a.Symbols.Named(name)
 	}
 	if a.Tok.Kind == syntax.Hash { // starts a comment here, as at the start of a line
-		comment := syntax.Token{Kind: syntax.EndOfStatement, Pos: a.Tok.Pos, Text: a.textToEnd()}
+		comment := a.textToEnd()
 		a.Skip()
 		if a.OnComment != nil {
-			a.OnComment(comment.Text)
+			a.OnComment(comment)
 		}
 	} else {
 		a.Accept(syntax.EndOfStatement)
@@ -54,7 +54,7 @@ func (a *assembler) parseLabel(first syntax.Token, name string) bool {
 		return true
 	}
 	if s.Redefinable {
-		s.Kind, s.Redefinable = syntax.Undefined, false
+		a.Symbols.Undefine(s)
 	}
 	if s.Kind == syntax.Label || s.Kind == syntax.Variable {
 		a.reportPlain(first.Pos, "symbol '"+s.Name+"' is already defined")
@@ -146,10 +146,10 @@ func (a *assembler) parseAttribute(directive string) bool {
 		case directive == ".cold" && !a.out.Discard:
 			return a.FailAt(pos, "unable to emit symbol attribute")
 		case directive == ".globl" || directive == ".global":
-			s.Place.Global = true
+			a.Symbols.Export(s)
 			a.listAttribute(".globl", s)
 		case directive == ".weak_reference":
-			a.line("\t.weak_reference ", nameOf(s))
+			a.listAttribute(".weak", s)
 		default:
 			a.listAttribute(directive, s)
 		}
@@ -198,7 +198,7 @@ func (a *assembler) parseCommon(directive string) bool {
 // undefine drops the value of a symbol that may be redefined, and reports whether it now has none.
 func (a *assembler) undefine(s *syntax.Symbol) bool {
 	if s.Redefinable {
-		s.Kind, s.Redefinable = syntax.Undefined, false
+		a.Symbols.Undefine(s)
 	}
 	return !s.Defined()
 }

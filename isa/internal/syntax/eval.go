@@ -16,7 +16,7 @@ type Value struct {
 // share others, and it ends cycles.
 type memo struct {
 	version int
-	labels  bool
+	valid   bool
 	ok      bool
 	value   Value
 }
@@ -65,32 +65,45 @@ func (e Expr) eval(labels bool, depth int) (Value, bool) {
 }
 
 func (s *Symbol) eval(labels bool, depth int) (Value, bool) {
-	if s.Kind != Variable {
+	if s.consulted = true; s.Kind != Variable {
 		return s.Place, labels && s.Kind == Label
 	}
+	t, m := s.table, &s.memos[oneIf(labels)]
 	if depth > maxEvalDepth {
-		s.table.TooDeep = true
+		t.TooDeep = true
 		return Value{}, false
 	}
-	if s.memo.version != s.table.version || s.memo.labels != labels {
-		s.memo = memo{version: s.table.version, labels: labels}
-		s.memo.value, s.memo.ok = s.Value.eval(labels, depth)
+	if !m.valid || m.version != t.version {
+		*m = memo{valid: true, version: t.version}
+		m.value, m.ok = s.Value.eval(labels, depth)
+		m.valid = m.ok || !t.TooDeep
 	}
-	return s.memo.value, s.memo.ok
+	return m.value, m.ok
 }
 
 func (e Expr) evalBinary(labels bool, depth int) (Value, bool) {
 	var room [8]*node
 	spine, first := e.spine(room[:0])
 	left, ok := first.eval(labels, depth)
-	for i := len(spine) - 1; ok && i >= 0; i-- {
+	for i := len(spine) - 1; i >= 0; i-- {
+		n := spine[i]
 		var right Value
-		if right, ok = spine[i].right.eval(labels, depth); ok {
-			left, ok = combine(spine[i].op, left, right)
+		if ok {
+			right, ok = n.right.eval(labels, depth)
+		}
+		switch {
+		case ok:
+			left, ok = combine(n.op, left, right)
+		case (n.op == Eq || n.op == Ne) && n.left.isCall() && n.right.isCall():
+			left, ok = Value{Offset: -oneIf(n.op == Ne)}, true // to llvm-mc, two calls without a value differ
+		default:
+			return left, false
 		}
 	}
 	return left, ok
 }
+
+func (e Expr) isCall() bool { return e.node != nil && e.node.call != nil }
 
 func combine(op Op, a, b Value) (Value, bool) {
 	switch {

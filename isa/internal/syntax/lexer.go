@@ -161,12 +161,17 @@ func (l *lexer) atLineMarker(i int) bool {
 		return false
 	}
 	ahead := lexer{text: l.text, at: i + 1, midLine: true, midStatement: true}
-	var number, name Token
-	if ahead.next(&number); number.Kind != Integer {
-		return false
+	// Looking at the first byte saves lexing a /* that runs to the end of the text.
+	startsWith := func(first string, kind Kind) bool {
+		rest := strings.TrimLeft(ahead.text[ahead.at:], " \t")
+		if rest == "" || strings.IndexByte(first, rest[0]) < 0 {
+			return false
+		}
+		var t Token
+		ahead.next(&t)
+		return t.Kind == kind
 	}
-	ahead.next(&name)
-	return name.Kind == String
+	return startsWith("0123456789", Integer) && startsWith(`"`, String)
 }
 
 func (l *lexer) word(t *Token, start int) {

@@ -10,7 +10,6 @@ const (
 	Undefined SymbolKind = iota
 	Label
 	Variable
-	Common
 )
 
 // Symbol is a name in the program.
@@ -24,19 +23,68 @@ type Symbol struct {
 	// Place is a Label's location.
 	Place Value
 
-	table *Symbols
-	memo  memo
+	table     *Symbols
+	memos     [2]memo // without and with the places of labels
+	consulted bool    // by an evaluation, since it last changed
+	visiting  bool
 }
 
-// Defined reports whether the symbol has a place or a value that leads to one.
+// Defined reports whether the symbol is a label, or has a value that is a number, a
+// difference, or leads to a label.
 func (s *Symbol) Defined() bool {
-	for range maxEvalDepth {
-		if s.Kind != Variable || !s.Value.IsSymbolRef() {
-			break
-		}
-		s = s.Value.node.symbol
+	steps := maxSteps
+	return s.anchor(&steps, 0) != nowhere
+}
+
+// anchor is what a value is relative to.
+type anchor uint8
+
+const (
+	nowhere anchor = iota
+	atZero
+	atLabel
+)
+
+func (s *Symbol) anchor(steps *int, depth int) anchor {
+	if s.Kind == Label {
+		return atLabel
 	}
-	return s.Kind == Label || s.Kind == Variable && !s.Value.IsSymbolRef()
+	if s.Kind != Variable || s.visiting {
+		return nowhere
+	}
+	s.visiting = true
+	found := s.Value.anchor(steps, depth)
+	s.visiting = false
+	return found
+}
+
+func (e Expr) anchor(steps *int, depth int) anchor {
+	n := e.node
+	switch *steps--; {
+	case n == nil:
+		return atZero
+	case *steps < 0 || depth > maxEvalDepth:
+		return nowhere
+	case n.op == opSymbol:
+		return n.symbol.anchor(steps, depth+1)
+	case n.call != nil:
+		for _, arg := range n.call.args {
+			if found := arg.anchor(steps, depth+1); found != nowhere {
+				return found
+			}
+		}
+		return nowhere
+	}
+	left, right := n.left.anchor(steps, depth+1), n.right.anchor(steps, depth+1)
+	switch {
+	case left == atZero:
+		return right
+	case right == atZero:
+		return left
+	case n.op == Sub:
+		return atZero
+	}
+	return max(left, right)
 }
 
 // GPU is what the functions in expressions need to know of the target.
@@ -63,7 +111,7 @@ type Symbols struct {
 	byName      map[string]*Symbol
 	locals      map[int64]*localLabel
 	temporaries int
-	// version changes with every definition, and so outdates what symbols memoize.
+	// version changes with each definition that could outdate what symbols memoize.
 	version int
 }
 
@@ -104,7 +152,26 @@ func (t *Symbols) Temporary() *Symbol {
 // Set gives a symbol a value in place: earlier references to it see the new value.
 func (t *Symbols) Set(s *Symbol, value Expr) {
 	s.Kind, s.Value = Variable, value
-	t.version++
+	t.changed(s)
+}
+
+// Export makes a symbol global.
+func (t *Symbols) Export(s *Symbol) {
+	s.Place.Global = true
+	t.changed(s)
+}
+
+// Undefine drops a symbol's value.
+func (t *Symbols) Undefine(s *Symbol) {
+	s.Kind, s.Redefinable = Undefined, false
+	t.changed(s)
+}
+
+func (t *Symbols) changed(s *Symbol) {
+	if s.consulted {
+		s.consulted = false
+		t.version++
+	}
 }
 
 // Replace returns a new symbol under the name of s. Earlier references keep s.
@@ -114,7 +181,7 @@ func (t *Symbols) Replace(s *Symbol) *Symbol { return t.add(s.Name) }
 func (t *Symbols) SetLabel(s *Symbol, place Value) {
 	s.Kind, s.Value = Label, Expr{}
 	s.Place.Section, s.Place.Offset = place.Section, place.Offset
-	t.version++
+	t.changed(s)
 }
 
 func (t *Symbols) local(number int64) *localLabel {

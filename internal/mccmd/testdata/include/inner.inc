@@ -1,0 +1,2 @@
+.long from_include
+.bogus
