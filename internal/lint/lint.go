@@ -26,6 +26,7 @@ const (
 	PartialToken Rule = "partial-token"
 	Duplicate    Rule = "duplicate-case"
 	GPUMismatch  Rule = "gpu-mismatch"
+	Lookalike    Rule = "lookalike-character"
 )
 
 // Finding is one warning.
@@ -54,6 +55,12 @@ func Test(test *lit.Test, result *lit.Result) []Finding {
 	findings = append(findings, runLines(test, enabled)...)
 	findings = append(findings, duplicates(test.Lines, enabled)...)
 	findings = append(findings, unchecked(test, result)...)
+	// In a test that passes, such a character is meant.
+	if result.Verdict != lit.Pass {
+		for found := range test.Lookalikes() {
+			findings = append(findings, Finding{Lookalike, found.Range, "this is " + found.Name, &Fix{"Use the plain character", found.Range, found.Plain}})
+		}
+	}
 	for _, run := range result.Runs {
 		for _, stage := range run.Stages {
 			if stage.ChecksTest && stage.Check != nil {

@@ -35,6 +35,7 @@ func TestFindings(t *testing.T) {
 		{head + "// CHECK_NOT: x", "4:4 misspelt-directive", head + "// CHECK-NOT: x"},
 		{head + "// CHEKC-DAG: x", "4:4 misspelt-directive", head + "// CHECK-DAG: x"},
 		{head + "// check: s_bogus", "4:4 misspelt-directive", head + "// CHECK: s_bogus"},
+		{head + "s_nop\u00a01", "4:6 lookalike-character", head + "s_nop 1"},
 		{head + "// GFX11: s_bogus\n// GFX11-NEXT: s_bogus", "4:4 prefix-not-enabled", ""},
 		{head + "  s_nop 1 // why", "4:3 unchecked-instruction", ""},
 		{head + "s_mov_b32 s0, s17\n// CHECK: s_mov_b32 s0, s1", "5:11 partial-token", ""},

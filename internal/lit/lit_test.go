@@ -45,6 +45,7 @@ var verdicts = []struct {
 	{"open pipe", "RUN: echo a |", Unresolved, "no command before"},
 	{"bad expression", "REQUIRES: a &&\nRUN: true", Unresolved, "expected a feature"},
 
+	{"non-breaking space", "// RUN: " + mc + " %s\n// It’s prose.\ns_nop\u00a00", Fail, "line 3 has a non-breaking space (U+00A0)"},
 	{"requires", "REQUIRES: asserts\nRUN: true", Skipped, "requires asserts"},
 	{"requires our target", "REQUIRES: {{amd.*}}-registered-target\nRUN: true", Pass, ""},
 	{"unsupported", "UNSUPPORTED: !asserts\nRUN: true", Skipped, "unsupported with !asserts"},
@@ -73,6 +74,12 @@ func TestVerdicts(t *testing.T) {
 				t.Errorf("%s, %q: got %v (%s), want %v (%s)", c.name, lineEnd, result.Verdict, result.Reason, c.want, c.reason)
 			}
 		}
+	}
+}
+
+func TestCarriageReturnsAloneAreNamed(t *testing.T) {
+	if err := Parse("a.s", "RUN: true\rs_nop 0\r").Err; err == nil || !strings.Contains(err.Message, "carriage return") {
+		t.Errorf("got %v", err)
 	}
 }
 

@@ -161,7 +161,7 @@ func (t *Test) verdict(runs []RunResult) (Verdict, string) {
 	case failed >= 0 && t.ExpectFailure:
 		return ExpectedFailure, reason(failed)
 	case failed >= 0:
-		return Fail, reason(failed)
+		return Fail, reason(failed) + t.Hint()
 	case skipped >= 0 && t.Unsupported != "":
 		return Skipped, t.Unsupported
 	case skipped >= 0:

@@ -185,6 +185,9 @@ func (t *Test) apply(d directive, substitutions *substitutions) string {
 }
 
 func (t *Test) addRun(d directive, substitutions *substitutions) string {
+	if strings.Contains(d.value, "\r") {
+		return "the lines end in a carriage return alone: save the file with LF or CRLF line ends"
+	}
 	run := RunLine{Line: d.line, LastLine: d.lastLine, Range: d.place, Text: d.value}
 	command, message := substitutions.expand(d.value, false)
 	if message != "" {

@@ -18,8 +18,8 @@ var pairs = []struct {
 	file  string
 }{
 	{
-		Panes{Source: "s_nop 1\n\ns_nop 2\n", Checks: "A: s_nop 1\nA-NOT: x\nA-NEXT: s_nop 2\n", ToolFlags: flags, CheckFlags: []string{"--check-prefix=A"}},
-		"// RUN: llvm-mc -triple=amdgcn -mcpu=gfx900 %s | FileCheck --check-prefix=A %s\n\ns_nop 1\n// A: s_nop 1\n\ns_nop 2\n// A-NOT: x\n// A-NEXT: s_nop 2\n",
+		Panes{Source: "s_nop 1\n\ns_nop 2\n", Checks: "A: s_nop 1\nA-NOT: x\nA: s_nop 2\n", ToolFlags: flags, CheckFlags: []string{"--check-prefix=A"}},
+		"// RUN: llvm-mc -triple=amdgcn -mcpu=gfx900 %s | FileCheck --check-prefix=A %s\n\ns_nop 1\n// A: s_nop 1\n\ns_nop 2\n// A-NOT: x\n// A: s_nop 2\n",
 	},
 	{
 		Panes{Source: "s_nop 1\ns_bogus\n", Checks: "CHECK: :2:1: error: invalid instruction\n", ToolFlags: flags, Errors: true},
@@ -51,6 +51,13 @@ func TestSplitTakesOneRunLinesChecks(t *testing.T) {
 	got, err := Split(test, 1, lit.Options{Pasted: map[int]string{1: "b\n"}})
 	if want := (Panes{Source: "b\n", Checks: "CHECK: b\n"}); err != nil || !reflect.DeepEqual(*got, want) {
 		t.Errorf("got %+v (%v), want %+v", got, err, want)
+	}
+}
+
+func TestSplitKeepsTheBlankLinesThatChecksCountOn(t *testing.T) {
+	test := lit.Parse("a.s", "// RUN: llvm-mc -triple=amdgcn %s | FileCheck %s\n\na:\n\n// CHECK: a:\n// CHECK-EMPTY:\n// CHECK-EMPTY:\n\nb:\n")
+	if got, err := Split(test, 0, lit.Options{}); err != nil || got.Source != "a:\n\n\nb:\n" {
+		t.Errorf("got %+v (%v)", got, err)
 	}
 }
 

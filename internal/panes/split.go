@@ -79,6 +79,7 @@ func (p *Panes) useAssembler(assembler *lit.StageResult) {
 // sourceOf returns the test without its checks and lit's lines, and a map from its lines to the source's.
 func sourceOf(test *lit.Test) (string, func(line int) int) {
 	enabled := testcase.Prefixes(test.Prefixes())
+	countsBlanks := strings.Contains(test.Source, "-EMPTY:")
 	var kept []string
 	numbers := make([]int, test.Lines.Count()+1)
 	for n, text := range test.Lines.All() {
@@ -90,8 +91,8 @@ func sourceOf(test *lit.Test) (string, func(line int) int) {
 				continue
 			}
 		}
-		// Blank lines that only set the removed ones apart go with them.
-		if text != "" || len(kept) > 0 && kept[len(kept)-1] != "" {
+		// Blank lines that only set the removed ones apart go with them, unless a check counts them.
+		if text != "" || len(kept) > 0 && (countsBlanks || kept[len(kept)-1] != "") {
 			kept = append(kept, text)
 		}
 		numbers[n] = len(kept)

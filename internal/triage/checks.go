@@ -65,9 +65,11 @@ func readChecks(output []logLine, prefixes []string) checkOutput {
 	inDump := false
 	for i := 0; i < len(output); i++ {
 		text := output[i].text
-		if inDump || text == "<<<<<<" {
-			inDump = text != ">>>>>>"
+		if inDump {
 			out.addDumpLine(text)
+		}
+		if text = strings.TrimRight(text, " \t"); inDump || text == "<<<<<<" {
+			inDump = text != ">>>>>>"
 			continue
 		}
 		if file, found := strings.CutPrefix(text, "Check file: "); found {

@@ -23,6 +23,7 @@ func clean(log string) []logLine {
 		at += len(raw)
 		// A progress bar redraws its line after a carriage return.
 		text = withoutTimestamp(withoutEscapes(text[strings.LastIndexByte(text, '\r')+1:]))
+		text = strings.ReplaceAll(text, "\u00a0", " ") // as copied from a web page
 		// What stands before a banner, such as a mail's "> ", stands before the lines under it too.
 		if before, _, found := strings.Cut(text, stars+" TEST '"); found && isMargin(before) {
 			margin = before
@@ -126,7 +127,7 @@ func resultLine(text string) (outcome, name string) {
 func listHeading(text string) string {
 	heading, _, _ := strings.Cut(strings.TrimSpace(text), " Tests (")
 	switch {
-	case !strings.HasSuffix(text, "):"):
+	case !strings.HasSuffix(strings.TrimSpace(text), "):"):
 	case heading == "Failed" || heading == "Failing":
 		return "FAIL"
 	case heading == "Unresolved":

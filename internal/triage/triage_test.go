@@ -53,13 +53,15 @@ func TestRecordedLogsInEveryWrapping(t *testing.T) {
 	for _, shell := range []string{"internal", "external"} {
 		log := recorded(t, shell)
 		for wrapping, text := range map[string]string{
-			"plain":   log,
-			"twice":   log + log,
-			"CRLF":    eachLine(log, "", "\r"),
-			"quoted":  eachLine(log, "> ", ""),
-			"trimmed": strings.ReplaceAll(log, " \n", "\n"),
-			"Actions": eachLine(log, "2026-01-02T03:04:05.6789012Z \x1b[0;1;31m", "\x1b[0m"),
-			"gh":      eachLine(log, "Linux\tTest\t2026-01-02T03:04:05.6789012Z ", ""),
+			"plain":    log,
+			"twice":    log + log,
+			"CRLF":     eachLine(log, "", "\r"),
+			"quoted":   eachLine(log, "> ", ""),
+			"trimmed":  strings.ReplaceAll(log, " \n", "\n"),
+			"padded":   eachLine(log, "", "  "),
+			"web page": strings.ReplaceAll(log, " ", "\u00a0"),
+			"Actions":  eachLine(log, "2026-01-02T03:04:05.6789012Z \x1b[0;1;31m", "\x1b[0m"),
+			"gh":       eachLine(log, "Linux\tTest\t2026-01-02T03:04:05.6789012Z ", ""),
 			"Windows": strings.NewReplacer("/b/worker/llvm/test/MC/Output/", `C:\w\llvm\test\MC\Output\`, "/b/worker/llvm/test/MC/", `C:\w\llvm\test\MC\`,
 				"| FileCheck", `| c:\w\bin\filecheck.exe`, "command: FileCheck", `command: 'c:\w\bin\filecheck.exe'`).Replace(log),
 		} {

@@ -100,6 +100,7 @@ func (d draft) obstacle(original, parsed *lit.Test, result *lit.Result, verb str
 		if at := d.firstError(run, parsed); at > 0 {
 			err.Message += " (line " + strconv.Itoa(at) + ")"
 		}
+		err.Message += original.Hint()
 		return err
 	}
 	return nil
