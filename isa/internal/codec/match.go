@@ -88,7 +88,7 @@ func (a *Assembler) suitsRegister(slot *table.Operand, reg Reg) bool {
 		return reg.in(laneMaskClass(a.t).Info()) || a.t.Has(target.AssemblerPermissiveWavesize) && reg.in(table.ClassSReg1.Info())
 	}
 	// An odd tuple matches a source, so that the alignment rule can say what is wrong with it.
-	isSource := slot.Number != table.NoNumber || slot.Is(table.FlagFp|table.FlagInt)
+	isSource := (slot.Number != table.NoNumber || slot.Is(table.FlagFp|table.FlagInt)) && !slot.Is(table.FlagEven)
 	return reg.in(class) && !isBarredAGPR(reg, slot, a.t) && (isSource || !reg.isOddTuple() || !needsEvenVGPRs(slot, a.t))
 }
 

@@ -77,7 +77,7 @@ func (in *Inst) appendOperand(dst []byte, slot *table.Operand, arg *Arg) []byte 
 		return dst
 	}
 	dst = append(append(dst, "/*Invalid register, operand has '"...), className(class, slot, in.Target)...)
-	if even && slot.Class != table.ClassVS64Lo256 {
+	if even && !slot.Is(table.FlagEven) {
 		dst = append(dst, "_Align2"...)
 	}
 	return append(dst, "' register class*/"...)

@@ -453,6 +453,7 @@ const (
 	FlagStrict
 	FlagSdwa
 	FlagNoinline
+	FlagEven
 	FlagReturns
 	FlagNoreturn
 	FlagScalar
@@ -464,7 +465,7 @@ const (
 )
 
 // NumFlags is the number of values of Flag.
-const NumFlags = 26
+const NumFlags = 27
 
 // The values of Trait.
 const (
