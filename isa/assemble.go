@@ -72,6 +72,7 @@ func (t *Target) Disassemble(text []byte, options Options) *Result {
 // run builds one Result. The instructions' bytes and texts each share one allocation.
 type run struct {
 	name   string
+	fields bool
 	output listing.Output
 	result Result
 
@@ -82,7 +83,7 @@ type run struct {
 
 func newRun(options Options) *run {
 	const defaultCommentColumn = 40
-	return &run{name: cmp.Or(options.Name, "<stdin>"), output: listing.Output{
+	return &run{name: cmp.Or(options.Name, "<stdin>"), fields: options.Fields, output: listing.Output{
 		Streams:       (*listing.Streams)(options.Streams),
 		Discard:       options.NoListing,
 		CommentColumn: cmp.Or(options.CommentColumn, defaultCommentColumn),
@@ -112,6 +113,10 @@ func (r *run) Instruction(e listing.Entry) {
 	r.result.Instructions = append(r.result.Instructions, Instruction{
 		Source: Range(e.Source), Listing: Range(e.Listing), Section: e.Section, Offset: e.Offset, Expanded: e.Expanded,
 	})
+	if r.fields {
+		in := &r.result.Instructions[len(r.result.Instructions)-1]
+		in.Format, in.Fields = e.Inst.Form.Format.Name, fieldsOf(e.Inst, e.Code)
+	}
 	if r.code = append(r.code, e.Code...); e.Text != nil {
 		r.text = append(r.text, e.Text...)
 	} else {
@@ -149,6 +154,9 @@ func (r *run) finish() *Result {
 		in.Bytes, in.Text = r.code[start.code:end.code:end.code], text[start.text:end.text]
 		in.Listing.Start += len(printed)
 		in.Listing.End += len(printed)
+		for f := range in.Fields {
+			in.Fields[f].read(in.Bytes) // a branch may have been resolved since
+		}
 		start = end
 	}
 	return &result

@@ -23,6 +23,9 @@ type Options struct {
 	// Color puts terminal colours in the log.
 	Color bool
 
+	// Fields fills in each instruction's Format and Fields.
+	Fields bool
+
 	// Hex makes Disassemble read pairs of hexadecimal digits, as in "0000b0bf".
 	Hex bool
 

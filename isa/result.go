@@ -42,6 +42,10 @@ type Instruction struct {
 	// data whose size is not known when it is read.
 	Section string
 	Offset  int
+	// Format is the name of its encoding, such as "VOP3", and Fields the parts of Bytes.
+	// They are empty unless Options.Fields is set.
+	Format string
+	Fields []Field
 }
 
 // Result is everything that one run of the assembler or disassembler found.
