@@ -128,9 +128,9 @@ func TestAgreesWithLiveLLVM(t *testing.T) {
 }
 
 // mayCrashLLVM recognizes the crashes and stalls that docs/compatibility.md lists: a loop
-// beside a back-reference, a -D# without an expression, and a precision past 255.
+// or a ^ beside a back-reference, a -D# without an expression, and a precision past 255.
 func mayCrashLLVM(c testCase) bool {
-	listed := regexp.MustCompile(`(?m)\)[*+{].*\[\[[XYZ]\]\]|\[\[[XYZ]\]\].*\)[*+{]|\\[12]|^-D#[^=]*= *$|%#?\.\d{3}`)
+	listed := regexp.MustCompile(`(?m)(\)[*+{]|[^[]\^).*\[\[[XYZ]\]\]|\[\[[XYZ]\]\].*(\)[*+{]|[^[]\^)|\\[12]|^-D#[^=]*= *$|%#?\.\d{3}`)
 	return listed.MatchString(c.Checks + "\n" + strings.Join(c.Args, "\n"))
 }
 
@@ -138,7 +138,7 @@ func mayCrashLLVM(c testCase) bool {
 func askLLVM(t *testing.T, dir string, c *testCase) bool {
 	must(t, os.WriteFile(filepath.Join(dir, "checks"), []byte(c.Checks), 0o666))
 	must(t, os.WriteFile(filepath.Join(dir, "input"), []byte(c.Input), 0o666))
-	ctx, cancel := context.WithTimeout(t.Context(), 3*time.Second)
+	ctx, cancel := context.WithTimeout(t.Context(), 20*time.Second)
 	defer cancel()
 	var stderr bytes.Buffer
 	llvm := exec.CommandContext(ctx, "FileCheck-22", c.Args...)

@@ -81,3 +81,18 @@ func (p *program) passAnchor(op opcode, phase int32, here context) int32 {
 	}
 	return phase + 1
 }
+
+// passAnchorBackwards is passAnchor for a path that is followed from its end.
+func (p *program) passAnchorBackwards(op opcode, phase int32, here context) int32 {
+	switch {
+	case !here.passes(op), op > opLineEnd && phase != 0:
+		return blocked
+	case !p.countsAnchors && op > opLineEnd:
+		return 0
+	case !p.countsAnchors:
+		return 1
+	case phase == 1<<p.phaseBits-1:
+		phase = 0
+	}
+	return p.passAnchor(op, phase, here)
+}

@@ -108,22 +108,24 @@ func (re *Regexp) tails(s span) *tailTable {
 		return t
 	}
 	t.bits = make([]uint64, size/64+1)
-	live, earlier := []int32{int32(s.high)}, []int32(nil)
+	shift := re.phaseBits
+	live, earlier := []int32{int32(s.high) << shift}, []int32(nil)
 	for pos := s.to; pos >= s.from && !re.exhausted(); pos-- {
 		re.nextPlace()
 		here := re.contextAt(pos)
 		for len(live) > 0 {
-			pc := live[len(live)-1]
-			if live = live[:len(live)-1]; !re.visit(pc) {
+			mark := live[len(live)-1]
+			if live = live[:len(live)-1]; !re.visit(mark) {
 				continue
 			}
 			re.steps++
+			pc, phase := mark>>shift, mark&(1<<shift-1)
 			if row := t.rows[int(pc)-s.low]; row != 0 {
 				bit := row - 1 + pos - s.from
 				t.bits[bit/64] |= 1 << (bit % 64)
 			}
 			if int(pc) < s.high {
-				live = re.appendJumpsTo(live, pc)
+				live = re.appendJumpsTo(live, pc, phase)
 			}
 			if int(pc) == s.low {
 				continue
@@ -131,11 +133,14 @@ func (re *Regexp) tails(s span) *tailTable {
 			switch in := &re.code[pc-1]; {
 			case in.consumes():
 				if pos > s.from && re.accepts(in, re.text[pos-1]) {
-					earlier = append(earlier, pc-1)
+					earlier = append(earlier, (pc-1)<<shift)
 				}
-			case in.op <= opWordEnd && !here.passes(in.op), in.op == opJump:
-			default:
-				live = append(live, pc-1)
+			case in.op <= opWordEnd:
+				if phase = re.passAnchorBackwards(in.op, phase, here); phase != blocked {
+					live = append(live, (pc-1)<<shift|phase)
+				}
+			case in.op != opJump:
+				live = append(live, (pc-1)<<shift|phase)
 			}
 		}
 		live, earlier = earlier, live
@@ -143,16 +148,17 @@ func (re *Regexp) tails(s span) *tailTable {
 	return t
 }
 
-// appendJumpsTo appends the instructions that lead to pc other than by preceding it.
-func (re *Regexp) appendJumpsTo(list []int32, pc int32) []int32 {
+// appendJumpsTo appends the marks of the instructions that lead to pc other than by preceding it.
+func (re *Regexp) appendJumpsTo(list []int32, pc, phase int32) []int32 {
+	shift := re.phaseBits
 	switch in := &re.code[pc]; in.op {
 	case opLoop:
-		list = append(list, pc+in.arg)
+		list = append(list, (pc+in.arg)<<shift|phase)
 	case opBranch:
-		list = append(list, pc-in.back)
+		list = append(list, (pc-in.back)<<shift|phase)
 	case opJoin:
 		for at := pc - in.back; re.code[at].back != 0; at -= re.code[at].back {
-			list = append(list, at-1)
+			list = append(list, (at-1)<<shift|phase)
 		}
 	}
 	return list

@@ -63,6 +63,8 @@ func TestCaptures(t *testing.T) {
 		{`(b*|a)c`, "ac", "c|", 0},
 		{`a[[:>:]]$`, "a", "none", 0},
 		{`(^)\1`, "a", "none", 0},
+		{`(a|^)\1`, "ab", "none", 0},
+		{`(a*)(a[[:>:]]|aa)$`, "aa", "aa||aa", 0},
 	} {
 		if got := captured(t, c.pattern, c.text, c.flags); got != c.want {
 			t.Errorf("%q on %q: got %q, want %q", c.pattern, c.text, got, c.want)

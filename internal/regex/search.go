@@ -101,8 +101,9 @@ func (re *Regexp) searchWithBackrefs(from int) bool {
 		}
 		re.clearGroups()
 		outcome, limit := failed, re.steps+patience
-		if re.hasLoops {
-			// Which paths are tried depends on where they must end: see turnStarts.
+		if re.hasLoops || re.hasAnchors {
+			// Where a path must end decides which are tried (see turnStarts), and the
+			// simulation refuses some ends that the backtracker allows (see anchors.go).
 			ends := re.ends(span{0, len(re.code), start, end})
 			for i := len(ends) - 1; i >= 0 && outcome == failed; i-- {
 				outcome = re.backtrack(start, ends[i], exactEnd, limit)
