@@ -82,11 +82,11 @@ type run struct {
 }
 
 func newRun(options Options) *run {
-	const defaultCommentColumn = 40
+	const defaultCommentColumn, maxCommentColumn = 40, 1000
 	return &run{name: cmp.Or(options.Name, "<stdin>"), fields: options.Fields, output: listing.Output{
 		Streams:       (*listing.Streams)(options.Streams),
 		Discard:       options.NoListing,
-		CommentColumn: cmp.Or(options.CommentColumn, defaultCommentColumn),
+		CommentColumn: min(cmp.Or(options.CommentColumn, defaultCommentColumn), maxCommentColumn),
 	}}
 }
 
@@ -110,19 +110,19 @@ func (r *run) collector() listing.Collector {
 
 // Instruction, Diagnostic and Patch implement listing.Collector.
 func (r *run) Instruction(e listing.Entry) {
-	r.result.Instructions = append(r.result.Instructions, Instruction{
+	r.result.Instructions = append(listing.Reserve(r.result.Instructions, 1), Instruction{
 		Source: Range(e.Source), Listing: Range(e.Listing), Section: e.Section, Offset: e.Offset, Expanded: e.Expanded,
 	})
 	if r.fields {
 		in := &r.result.Instructions[len(r.result.Instructions)-1]
 		in.Format, in.Fields = e.Inst.Form.Format.Name, fieldsOf(e.Inst, e.Code)
 	}
-	if r.code = append(r.code, e.Code...); e.Text != nil {
-		r.text = append(r.text, e.Text...)
+	if r.code = append(listing.Reserve(r.code, len(e.Code)), e.Code...); e.Text != nil {
+		r.text = append(listing.Reserve(r.text, len(e.Text)), e.Text...)
 	} else {
 		r.text = e.Inst.AppendText(r.text)
 	}
-	r.ends = append(r.ends, struct{ code, text int }{len(r.code), len(r.text)})
+	r.ends = append(listing.Reserve(r.ends, 1), struct{ code, text int }{len(r.code), len(r.text)})
 }
 
 func (r *run) Diagnostic(severity diag.Severity, message string, source diag.Range) {

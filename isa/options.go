@@ -11,8 +11,8 @@ type Options struct {
 
 	// ShowEncoding adds each instruction's bytes to the listing.
 	ShowEncoding bool
-	// CommentColumn is where the listing's comments start. The default is 40, and a
-	// comment that does not fit follows after one blank.
+	// CommentColumn is where the listing's comments start. The default is 40, the most is
+	// 1000, and a comment that does not fit follows after one blank.
 	CommentColumn int
 	// PreserveComments keeps the source's comments in the listing.
 	PreserveComments bool

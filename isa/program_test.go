@@ -90,7 +90,7 @@ func checkProgram(t *testing.T, gpu string, source, listing, text []byte) {
 }
 
 func TestProgramsMatchRecordedObjects(t *testing.T) {
-	for _, name := range []string{"layout"} {
+	for _, name := range []string{"reduce", "layout"} {
 		t.Run(name, func(t *testing.T) {
 			source := readTestdata(t, name+".s")
 			if *llvmTools != "" {

@@ -42,6 +42,8 @@ type reader struct {
 // and whether llvm-mc would succeed.
 func Disassemble(source *diag.Source, config Config) (size int, ok bool) {
 	r := reader{Config: config, source: source, decoder: codec.NewDecoder(config.Target)}
+	typical := len(source.Text)/len("0x00,") + 1
+	r.code, r.starts = make([]byte, 0, typical), make([]int32, 0, typical)
 	for r.skipToToken() {
 		c := source.Text[r.at]
 		if c != '[' && c != ']' {
@@ -120,7 +122,7 @@ func (r *reader) tokenEnd(start int) int {
 func (r *reader) readRun() {
 	text := r.source.Text
 	r.code, r.starts = r.code[:0], r.starts[:0]
-	for r.skipToToken() && text[r.at] != '[' && text[r.at] != ']' {
+	for r.readCommon(); r.skipToToken() && text[r.at] != '[' && text[r.at] != ']'; r.readCommon() {
 		end := r.tokenEnd(r.at)
 		value, ok := r.parseByte(text[r.at:end])
 		switch {
@@ -142,6 +144,20 @@ func (r *reader) readRun() {
 			r.code, r.starts = r.code[:0], r.starts[:0]
 		}
 	}
+}
+
+// readCommon reads bytes for as long as they are written as in "0x1f,", which nearly all are.
+func (r *reader) readCommon() {
+	text, at, code, starts := r.source.Text, r.at, r.code, r.starts
+	for ; !r.Hex && at+len("0x1f,") <= len(text); at += len("0x1f,") {
+		token := text[at : at+len("0x1f,")]
+		high, low := syntax.DigitValue(token[2]), syntax.DigitValue(token[3])
+		if token[:2] != "0x" || high|low > 15 || !isSeparator(token[4]) {
+			break
+		}
+		code, starts = append(code, byte(high<<4|low)), append(starts, int32(at))
+	}
+	r.at, r.code, r.starts = at, code, starts
 }
 
 func (r *reader) parseByte(token string) (byte, bool) {

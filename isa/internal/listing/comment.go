@@ -14,9 +14,12 @@ func (o *Output) StartComment() {
 
 // PadToComment pads the line to the comment column and opens a comment.
 func (o *Output) PadToComment() {
+	o.openComment(width(o.Text[bytes.LastIndexByte(o.Text, '\n')+1:]))
+}
+
+func (o *Output) openComment(column int) {
 	const blanks = "                                        "
-	line := o.Text[bytes.LastIndexByte(o.Text, '\n')+1:]
-	for pad := max(o.CommentColumn-width(line), 1); pad > 0; pad -= len(blanks) {
+	for pad := max(o.CommentColumn-column, 1); pad > 0; pad -= len(blanks) {
 		o.Text = append(o.Text, blanks[:min(pad, len(blanks))]...)
 	}
 	o.Text = append(o.Text, "; "...)

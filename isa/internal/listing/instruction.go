@@ -13,20 +13,25 @@ func (o *Output) Instruction(in *codec.Inst, code []byte) (line diag.Range, text
 	if o.Discard {
 		return line, nil
 	}
+	const typicalLine = 256
+	o.Text = Reserve(o.Text, typicalLine)
 	line.Start = len(o.Text)
 	o.Text = in.AppendText(append(o.Text, '\t'))
 	text = o.Text[line.Start+1:]
+	var fixups []codec.Fixup
 	if len(code) > 0 {
-		o.StartComment()
-		o.Text = appendEncoding(o.Text, code, in.Fixups())
+		if fixups = in.Fixups(); len(fixups)+len(o.sourceComments) == 0 {
+			o.openComment(len(text)) // without symbols, each byte is a column
+		} else {
+			o.StartComment()
+		}
+		o.Text = appendEncoding(o.Text, code, fixups)
 	}
 	line.End = len(o.Text)
-	if len(code) > 0 {
-		for i, fixup := range in.Fixups() {
-			o.Text = append(o.Text, '\n')
-			o.StartComment()
-			o.Text = appendFixup(o.Text, byte('A'+i), fixup)
-		}
+	for i, fixup := range fixups {
+		o.Text = append(o.Text, '\n')
+		o.openComment(0)
+		o.Text = appendFixup(o.Text, byte('A'+i), fixup)
 	}
 	o.EndLine()
 	return line, text

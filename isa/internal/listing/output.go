@@ -1,7 +1,10 @@
 // Package listing writes what llvm-mc prints: the listing and the log of messages.
 package listing
 
-import "io"
+import (
+	"io"
+	"slices"
+)
 
 // Streams are where an Output goes as it is made.
 type Streams struct {
@@ -35,6 +38,15 @@ const (
 	batch = 64 << 10
 )
 
+// Reserve makes room for n more elements. It doubles where append would grow a large
+// slice by a quarter, and so copy it five times over.
+func Reserve[T any](s []T, n int) []T {
+	if cap(s)-len(s) < n {
+		return slices.Grow(s, len(s)+n)
+	}
+	return s
+}
+
 // due returns how much of Text llvm-mc would have written by now.
 func (o *Output) due() int { return max(len(o.Text)-1, 0) / block * block }
 
@@ -59,6 +71,7 @@ func (o *Output) endLine() {
 func (o *Output) StartMessage() {
 	switch {
 	case o.Streams == nil:
+		o.Log = Reserve(o.Log, block)
 	case o.due() > 0:
 		o.writeText(o.due())
 	case len(o.Log) > batch:

@@ -92,7 +92,7 @@ func (a *assembler) place(e listing.Entry) {
 		e.Offset = int(r.size)
 	}
 	for _, f := range e.Inst.Fixups() {
-		l.fixups = append(l.fixups, placedFixup{f, l.instructions, a.here()})
+		l.fixups = append(listing.Reserve(l.fixups, 1), placedFixup{f, l.instructions, a.here()})
 	}
 	l.instructions++
 	a.Collector.Instruction(e)

@@ -212,8 +212,8 @@ func (a *assembler) parsePurge(string) bool {
 }
 
 func (a *assembler) callMacro(m *macro) bool {
-	if len(a.macros.active) == a.MaxMacroDepth {
-		problem := "macros cannot be nested more than " + strconv.Itoa(a.MaxMacroDepth) + " levels deep"
+	if limit := max(a.MaxMacroDepth, 0); len(a.macros.active) == limit {
+		problem := "macros cannot be nested more than " + strconv.Itoa(limit) + " levels deep"
 		// A macro that calls itself twice would get here a million times.
 		if a.macros.depthErrors++; a.macros.depthErrors > maxDepthErrors {
 			return a.stop(a.Tok.Pos, problem+", and "+strconv.Itoa(maxDepthErrors)+" calls have passed that limit")

@@ -22,6 +22,9 @@ func (e Expr) Simplify() Expr {
 	if v, ok := e.Absolute(); ok {
 		return Constant(v)
 	}
+	if spine, _ := e.spine(nil); len(spine) > MaxNesting { // each level would evaluate all below it
+		return e
+	}
 	s := simplifier{bits: map[*node]known{}, reached: map[*node]bool{}}
 	s.analyse(e, 0)
 	return s.fold(e, 0)
