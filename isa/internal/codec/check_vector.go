@@ -42,6 +42,9 @@ func checkHalves(a *Assembler, in *Inst) bool {
 	written := a.args[a.picks[i]].Value
 	for _, role := range [...]table.Role{table.RoleSrc0, table.RoleSrc1, table.RoleSrc2, table.RoleVdst} {
 		arg := in.arg(role)
+		if role == table.RoleSrc2 && in.accumulates(table.RoleVdst) {
+			arg = in.arg(table.RoleVdst)
+		}
 		if arg == nil {
 			continue
 		}
@@ -123,15 +126,13 @@ func checkConstantBus(a *Assembler, in *Inst) bool {
 	switch {
 	case form.Has(table.TraitReadsVcc):
 		registers = append(registers, namedReg(table.RegVcc))
-	case form.Has(table.TraitReadsVccLo):
-		registers = append(registers, namedReg(table.RegVccLo))
 	case form.Has(table.TraitReadsM0):
 		registers = append(registers, namedReg(table.RegM0))
 	}
 	literals, literalIsWide := int(bit(hasMandatoryLiteral(form))), false
 	for _, role := range sourceRoles[:6] {
 		i := form.Index(role)
-		if i < 0 {
+		if i < 0 || form.Operands[i].Class == table.NoClass {
 			continue
 		}
 		switch arg, wide := &in.Args[i], numberTraits[form.Operands[i].Number].size == 64; {
@@ -174,4 +175,18 @@ func checkDotSelection(a *Assembler, in *Inst) bool {
 		return true
 	}
 	return in.value(table.RoleOpSel) == 0 && in.pos(table.RoleOpSelHi) == in.Pos || a.p.FailAt(in.pos(table.RoleOpSel), "invalid op_sel operand")
+}
+
+// checkPackedScalars rejects a packed source in SGPRs whose second register would be read.
+func checkPackedScalars(a *Assembler, in *Inst) bool {
+	if !in.Form.Has(table.TraitPackedF32) {
+		return true
+	}
+	selected := in.value(table.RoleOpSel) | in.value(table.RoleOpSelHi)
+	for n, role := range sourceRoles[:3] {
+		if arg := in.arg(role); arg != nil && arg.Kind == ArgRegister && arg.Reg.isScalar() && selected>>n&1 != 0 {
+			return a.p.FailAt(in.pos(table.RoleOpSel), "invalid op_sel operand")
+		}
+	}
+	return true
 }

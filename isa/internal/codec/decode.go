@@ -147,7 +147,7 @@ func (d *Decoder) decodeOperand(slot *table.Operand, arg *Arg) bool {
 	}
 	var ok bool
 	if code&vectorBit != 0 {
-		*arg, ok = d.decodeVector(slot, code)
+		*arg, ok = d.decodeVector(slot, code, dwords)
 	} else {
 		*arg, ok = d.decodeScalar(slot, code%vectorBit, min(dwords, longestScalarTuple))
 	}
@@ -162,9 +162,9 @@ func (d *Decoder) decodeOperand(slot *table.Operand, arg *Arg) bool {
 
 func (d *Decoder) isSet(position uint8) bool { return position != 0 && d.bits.Bit(position) }
 
-func (d *Decoder) decodeVector(slot *table.Operand, code int) (Arg, bool) {
+func (d *Decoder) decodeVector(slot *table.Operand, code, dwords int) (Arg, bool) {
 	class := slot.Class.Info()
-	reg := Reg{Index: uint16(code % vectorBit), File: VGPR, Dwords: class.Dwords}
+	reg := Reg{Index: uint16(code % vectorBit), File: VGPR, Dwords: uint8(dwords)}
 	if code&accBit != 0 {
 		reg.File = AGPR
 	}
@@ -204,7 +204,11 @@ func (d *Decoder) decodeScalar(slot *table.Operand, code, dwords int) (Arg, bool
 		}
 		return arg, ok
 	}
-	if value, ok := inlineValue(code, slot.Number); ok {
+	number := slot.Number
+	if slot.Is(table.FlagNoinline) {
+		number = table.F32
+	}
+	if value, ok := inlineValue(code, number); ok {
 		return Arg{Kind: ArgConstant, Value: value}, true
 	}
 	reg, ok := d.decodeNamed(code, dwords)
@@ -248,8 +252,14 @@ func (d *Decoder) sharedLiteralSize() int {
 	return 4
 }
 
+// maxLengthWithLiteral is how many bytes llvm-mc looks at for an instruction and its literal.
+const maxLengthWithLiteral = 16
+
 // readLiteral returns the literal after the instruction. Every operand shares the one that is read first.
 func (d *Decoder) readLiteral(size int) (uint64, bool) {
+	if form := d.in.Form; form.Format.Size+size > maxLengthWithLiteral {
+		return d.bits[0]>>32 | d.bits[1]<<32, form.Has(table.TraitRereads)
+	}
 	if d.literalSize == 0 {
 		if len(d.rest) < size {
 			d.Problem = "the literal after this instruction is missing"

@@ -214,11 +214,6 @@ func printSwitch(dst []byte, in *Inst, slot *table.Operand, arg *Arg) []byte {
 	return printInt(dst, in, slot, arg)
 }
 
-// printNibble prints the low four bits of a row or bank mask, which is all that is encoded.
-func printNibble(dst []byte, _ *Inst, slot *table.Operand, arg *Arg) []byte {
-	return appendHex(appendName(dst, slot), lowBits(arg.Value, 4))
-}
-
 // checkDPP rejects a control or a second source that the target's DPP cannot have.
 func checkDPP(a *Assembler, in *Inst) bool {
 	if in.Form.Variant != table.VariantDpp && in.Form.Variant != table.VariantE64Dpp {
@@ -231,8 +226,8 @@ func checkDPP(a *Assembler, in *Inst) bool {
 	case src1 == nil || a.t.Has(target.DppSrc1Sgpr):
 	case src1.Kind == ArgRegister && src1.Reg.isScalar():
 		return a.p.FailAt(src1.Pos, "invalid operand for instruction")
-	case src1.Kind == ArgConstant:
-		return a.p.FailAt(src1.Pos, "src1 immediate operand invalid for instruction")
+	case src1.Kind == ArgConstant && src1.Lit == NoLit:
+		return a.p.FailAt(in.Pos, "src1 immediate operand invalid for instruction")
 	}
 	return true
 }

@@ -35,8 +35,11 @@ func completeSecondResult(_ *Decoder, in *Inst) bool {
 // portRegister returns the VGPR that one half reads or writes through a port.
 func (in *Inst) portRegister(port, half int) (Reg, bool) {
 	arg := in.arg(ports[port][half])
-	if result := ports[resultPort][half]; port == len(ports)-1 && in.Form.Operand(result).Is(table.FlagTied) {
+	if result := ports[resultPort][half]; port == len(ports)-1 && in.accumulates(result) {
 		arg = in.arg(result)
+	}
+	if arg != nil && arg.isNamed(table.RegSrcLdsDirect) {
+		return Reg{Index: numVGPRs + 1, File: VGPR, Dwords: 1}, true // llvm-mc takes it for a VGPR of bank 1
 	}
 	if arg == nil || !arg.inFile(VGPR) {
 		return Reg{}, false
@@ -55,7 +58,7 @@ func (in *Inst) portConflict(vopd3 bool) int {
 	if vopd3 {
 		banks[len(ports)-1] = 4
 		for _, role := range sourceRoles {
-			if i := in.Form.Index(role); i >= 0 && in.Args[i].Kind == ArgConstant && in.needsLiteral(i) {
+			if i := in.Form.Index(role); i >= 0 && in.Args[i].Kind == ArgConstant && in.Args[i].Lit == NoLit && in.needsLiteral(i) {
 				return hasLiteral
 			}
 		}

@@ -131,7 +131,11 @@ func (in *Inst) AppendBytes(dst []byte) []byte {
 	dst = bits.AppendBytes(dst, in.Form.Format.Size)
 	switch i, size := in.literal(); size {
 	case 4:
-		dst = (&table.Bits{uint64(literalWord(in.Form.Operands[i].Number, &in.Args[i]))}).AppendBytes(dst, size)
+		word := uint32(in.Args[i].Value)
+		if slot := in.Form.Operands[i]; slot.Notation != table.NotationLiteral {
+			word = literalWord(slot.Number, &in.Args[i])
+		}
+		dst = (&table.Bits{uint64(word)}).AppendBytes(dst, size)
 	case 8:
 		dst = (&table.Bits{uint64(in.Args[i].Value)}).AppendBytes(dst, size)
 	}

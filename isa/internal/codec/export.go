@@ -91,7 +91,8 @@ func parseAttribute(a *Assembler, slot *table.Operand) status {
 	case number > lastAttribute:
 		return a.fail(tok.Pos, "out of bounds interpolation attribute number")
 	}
-	return a.pushValue(slot, int64(number)<<2|int64(channel), tok.Pos)
+	a.pushValue(slot, int64(number)<<2|int64(channel), tok.Pos)
+	return a.push(Arg{Role: table.RoleChannel, Notation: table.NotationChannel, Pos: tok.End() - syntax.Pos(len(".x"))})
 }
 
 func printAttribute(dst []byte, _ *Inst, _ *table.Operand, arg *Arg) []byte {

@@ -1,6 +1,8 @@
 package codec
 
 import (
+	"math"
+
 	"github.com/wavecheck/wavecheck/isa/internal/table"
 	"github.com/wavecheck/wavecheck/isa/internal/target"
 )
@@ -174,6 +176,9 @@ func takes64BitLiteral(form *table.Form, t *target.Target) bool {
 // convertConstant turns a parsed constant into the bits of the operand's type.
 func (a *Assembler) convertConstant(slot *table.Operand, arg *Arg) {
 	n := slot.Number
+	if arg.hasModifiers() && !slot.Is(table.FlagFp|table.FlagInt) {
+		applySign(arg, n)
+	}
 	switch {
 	case is64Bit(n) && arg.Lit == NoLit && isInline(arg.Value, n, a.t) && slot.Notation != table.NotationLiteral:
 	case n == table.F64:
@@ -189,6 +194,24 @@ func (a *Assembler) convertConstant(slot *table.Operand, arg *Arg) {
 		arg.Value, _ = roundTo(numberTraits[n].floats, arg.Value)
 	}
 	arg.Float = false
+}
+
+// applySign folds -x and |x| into a parsed constant.
+func applySign(arg *Arg, n table.Number) {
+	sign := int64(1) << (numberTraits[n].size - 1)
+	if numberTraits[n].element == 16 {
+		sign = 1 << 15
+	}
+	if arg.Float {
+		sign = math.MinInt64
+	}
+	if arg.Abs {
+		arg.Value &^= sign
+	}
+	if arg.Neg {
+		arg.Value ^= sign
+	}
+	arg.Neg, arg.Abs, arg.Sext = false, false, false
 }
 
 // inv2PiAsPrinted is the float64 nearest to 0.15915494.
@@ -297,6 +320,8 @@ func appendLiteral(dst []byte, value int64, n table.Number) []byte {
 		return appendHex(dst, uint64(value)>>32)
 	case is64Bit(n):
 		return appendHex(dst, uint64(value))
+	case n == table.BF16:
+		return appendHex(dst, lowBits(value, 32))
 	}
 	return appendHex(dst, lowBits(value, min(int(numberTraits[n].size), 32)))
 }

@@ -49,7 +49,8 @@ func (a *Assembler) suits(slot *table.Operand, arg *Arg) bool {
 		return madeFor(slot, arg)
 	}
 	if arg.hasModifiers() && !slot.Is(table.FlagFp|table.FlagInt) {
-		return false
+		// Without bits for them, the modifiers of a constant are applied to it.
+		return arg.Kind == ArgConstant && slot.Is(table.FlagLit) && a.fitsLiteral(arg, slot.Number)
 	}
 	// Before GFX9 an SDWA source is a VGPR.
 	vectorOnly := slot.Is(table.FlagSdwa) && a.t.Gen < target.GFX9
@@ -81,8 +82,12 @@ func (a *Assembler) suitsRegister(slot *table.Operand, reg Reg) bool {
 	if reg.isValue() && (slot.Number != table.NoNumber || class.Mask) {
 		return true
 	}
-	if slot.Is(table.FlagFp|table.FlagInt) && a.suitsModifiedSource(slot, reg) {
-		return true
+	// llvm-mc has few kinds of source with modifiers, so some match registers that it then prints with a remark.
+	if slot.Is(table.FlagAnysize) {
+		return reg.in(table.ClassVGPR32.Info()) || reg.in(table.ClassVReg64.Info()) && a.t.Has(target.Dpp64bit)
+	}
+	if slot.Class == table.ClassSReg32 && slot.Is(table.FlagFp|table.FlagInt) {
+		class = table.ClassVS32.Info()
 	}
 	if class.Mask {
 		return reg.in(laneMaskClass(a.t).Info()) || a.t.Has(target.AssemblerPermissiveWavesize) && reg.in(table.ClassSReg1.Info())
@@ -90,19 +95,6 @@ func (a *Assembler) suitsRegister(slot *table.Operand, reg Reg) bool {
 	// An odd tuple matches a source, so that the alignment rule can say what is wrong with it.
 	isSource := (slot.Number != table.NoNumber || slot.Is(table.FlagFp|table.FlagInt)) && !slot.Is(table.FlagEven)
 	return reg.in(class) && !isBarredAGPR(reg, slot, a.t) && (isSource || !reg.isOddTuple() || !needsEvenVGPRs(slot, a.t))
-}
-
-// suitsModifiedSource reports whether llvm-mc matches a register that is not in the class of a source with
-// modifiers. It knows only a few kinds of those, and prints the odd register with a remark.
-func (a *Assembler) suitsModifiedSource(slot *table.Operand, reg Reg) bool {
-	switch slot.Class {
-	case table.ClassSReg32:
-		return reg.in(table.ClassVS32.Info())
-	case table.ClassVGPR32, table.ClassVReg64:
-		isDPP := slot.Number == table.NoNumber && slot.Neg != 0
-		return isDPP && (reg.in(table.ClassVGPR32.Info()) || reg.in(table.ClassVReg64.Info()) && a.t.Has(target.Dpp64bit))
-	}
-	return false
 }
 
 // convert fills the instruction from the operands that misfit paired. It fails if the form turns them down after all.

@@ -187,5 +187,8 @@ func printLiteral(dst []byte, in *Inst, slot *table.Operand, arg *Arg) []byte {
 	if arg.Kind == ArgExpr || arg.Lit != NoLit || !slot.Is(table.FlagHex) {
 		return in.appendOperand(dst, slot, arg)
 	}
+	if numberTraits[slot.Number].size == 16 && !fitsEither(arg.Value, 16) {
+		return appendLiteral(dst, arg.Value, table.I32)
+	}
 	return appendLiteral(dst, arg.Value, slot.Number)
 }

@@ -35,7 +35,7 @@ var notations = [table.NumNotations]notation{
 	table.NotationSlot:       {parse: parseSlot, print: printSlot},
 	table.NotationDppCtrl:    {parse: parseDPPControl, print: printDPPControl},
 	table.NotationDpp8:       {parse: parseDPP8, print: printDPP8},
-	table.NotationNibble:     {parse: parseInt, print: printNibble},
+	table.NotationChannel:    {print: printNothing},
 	table.NotationBoundCtrl:  {parse: parseBoundControl, print: printInt},
 	table.NotationFetch:      {parse: parseInt, matches: matchesFetch, print: printSwitch},
 	table.NotationFetch8:     {parse: parseInt, matches: matchesFetch, convert: convertFetch, encode: encodeFetch, decode: decodeFetch, print: printSwitch},
@@ -106,6 +106,7 @@ var afterMatch = [...]func(a *Assembler, in *Inst) bool{
 var afterDecode = [...]func(d *Decoder, in *Inst) bool{
 	// Vector ALU
 	completeSecondResult,
+	suspectResult,
 
 	// Scalar, DS and export
 	dropGDS,

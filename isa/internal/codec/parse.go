@@ -255,7 +255,7 @@ func (a *Assembler) parseIntegerSource(constants bool) status {
 
 // parseWith tries the parser that an operand of some form offers.
 func (a *Assembler) parseWith(slot *table.Operand) status {
-	constants := slot.Number != table.NoNumber
+	constants := parsesConstants(slot)
 	switch {
 	case slot.Notation != table.NoNotation:
 		return notations[slot.Notation].parse(a, slot)
@@ -275,7 +275,11 @@ func sameParser(x, y *table.Operand) bool {
 	if x.Notation != table.NoNotation || y.Notation != table.NoNotation {
 		return x.Notation == y.Notation && x.Role == y.Role
 	}
-	return x.Is(table.FlagInt) == y.Is(table.FlagInt) && (x.Number == table.NoNumber) == (y.Number == table.NoNumber)
+	return x.Is(table.FlagInt) == y.Is(table.FlagInt) && parsesConstants(x) == parsesConstants(y)
+}
+
+func parsesConstants(slot *table.Operand) bool {
+	return slot.Number != table.NoNumber || slot.Is(table.FlagModsyntax)
 }
 
 // parseOperand parses one operand, with the parsers that the mnemonic's forms offer at its position.

@@ -64,6 +64,9 @@ func (in *Inst) appendOperand(dst []byte, slot *table.Operand, arg *Arg) []byte 
 	case ArgExpr:
 		return arg.Expr.AppendText(dst)
 	case ArgConstant:
+		if slot.Is(table.FlagNoinline) && arg.Lit == NoLit && (int32(arg.Value) < -16 || int32(arg.Value) > 64) {
+			return appendLiteral(dst, arg.Value, slot.Number)
+		}
 		dst = appendConstant(dst, arg, slot.Number, in.Target)
 		if slot.Number == table.NoNumber && arg.Lit == NoLit {
 			dst = append(dst, "/*Invalid immediate*/"...)
@@ -73,7 +76,7 @@ func (in *Inst) appendOperand(dst []byte, slot *table.Operand, arg *Arg) []byte 
 	dst = arg.Reg.AppendText(dst)
 	class := slot.ClassFor(arg.Reg.Dwords).Info()
 	even := class.Dwords > 1 && needsEvenVGPRs(slot, in.Target)
-	if arg.Reg.isValue() || slot.Is(table.FlagBarrier) || arg.Reg.in(class) && !isBarredAGPR(arg.Reg, slot, in.Target) && (!even || !arg.Reg.isOddTuple()) {
+	if arg.Reg.isValue() || class.Mask || slot.Is(table.FlagBarrier) || arg.Reg.in(class) && !isBarredAGPR(arg.Reg, slot, in.Target) && (!even || !arg.Reg.isOddTuple()) {
 		return dst
 	}
 	dst = append(append(dst, "/*Invalid register, operand has '"...), className(class, slot, in.Target)...)

@@ -11,6 +11,7 @@ var rules = [...]func(a *Assembler, in *Inst) bool{
 	checkDual,
 	checkIntegerClamp,
 	checkDotSelection,
+	checkPackedScalars,
 	checkRefusedElements,
 	checkDPP,
 

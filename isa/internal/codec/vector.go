@@ -135,10 +135,27 @@ func writesWholeResult(_ *Assembler, in *Inst) bool {
 // copyHalvesToOpSel makes op_sel agree with the .l and .h of the registers, as it is printed too.
 func copyHalvesToOpSel(_ *Assembler, in *Inst) bool {
 	i := in.Form.Index(table.RoleOpSel)
-	if i < 0 || !in.Target.Has(target.RealTrue16) {
+	if i < 0 || !in.Target.Has(target.RealTrue16) || in.Form.Has(table.TraitPlainOpSel) {
 		return true
 	}
 	binding, bits := in.Form.Operands[i].Binding, in.bits()
 	in.Args[i].Value = int64(uint64(in.Args[i].Value)&^binding.Stored() | binding.Get(&bits))
+	if in.accumulates(table.RoleVdst) {
+		in.Args[i].Value = in.Args[i].Value&^(1<<2) | bit(in.arg(table.RoleVdst).Reg.Half == High)<<2
+	}
+	return true
+}
+
+// accumulates reports whether a result is also the third source.
+func (in *Inst) accumulates(result table.Role) bool {
+	slot := in.Form.Operand(result)
+	return slot != nil && slot.Is(table.FlagTied)
+}
+
+// suspectResult marks a comparison that writes exec though its encoding names another register.
+func suspectResult(d *Decoder, in *Inst) bool {
+	if in.Form.Has(table.TraitToExec) {
+		in.Suspect = int(in.Form.Format.Field(table.RoleVdst).Get(&d.bits)) != namedCode(table.RegExecLo, d.t)
+	}
 	return true
 }

@@ -205,6 +205,9 @@ func (t *tableFile) parseLayout(l, row line) *layout {
 	for _, text := range operands {
 		o := t.parseOperand(l, lay.format, text)
 		lay.operands = append(lay.operands, o)
+		if o.notation == "attr" {
+			lay.operands = append(lay.operands, t.parseOperand(l, lay.format, "channel:channel.silent@-"))
+		}
 		lay.mask.put(o.where, 0)
 		for _, position := range []int{o.neg, o.abs, o.sext, o.high} {
 			if position != 0 {
