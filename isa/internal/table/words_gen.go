@@ -77,6 +77,7 @@ const (
 	RoleDstUnused
 	RoleSrc0Sel
 	RoleSrc1Sel
+	RoleChannel
 	RoleVdstY
 	RoleSrc0Y
 	RoleSrc1Y
@@ -135,13 +136,13 @@ const (
 	RoleMessage
 	RoleVDualMaxNumF32
 	RoleVDualMinNumF32
+	RoleVDualBitop2B32
+	RoleVDualFmaF32
 	RoleVDualSubNcU32
 	RoleVDualLshrrevB32
 	RoleVDualAshrrevI32
 	RoleVDualMaxI32
 	RoleVDualMinI32
-	RoleVDualBitop2B32
-	RoleVDualFmaF32
 	RoleEnc
 	RoleGlc
 	RoleRsrc
@@ -186,7 +187,7 @@ const (
 )
 
 // NumRoles is the number of values of Role.
-const NumRoles = 179
+const NumRoles = 180
 
 var roleNames = [...]string{
 	"",
@@ -262,6 +263,7 @@ var roleNames = [...]string{
 	"dst_unused",
 	"src0_sel",
 	"src1_sel",
+	"channel",
 	"vdst_y",
 	"src0_y",
 	"src1_y",
@@ -320,13 +322,13 @@ var roleNames = [...]string{
 	"message",
 	"v_dual_max_num_f32",
 	"v_dual_min_num_f32",
+	"v_dual_bitop2_b32",
+	"v_dual_fma_f32",
 	"v_dual_sub_nc_u32",
 	"v_dual_lshrrev_b32",
 	"v_dual_ashrrev_i32",
 	"v_dual_max_i32",
 	"v_dual_min_i32",
-	"v_dual_bitop2_b32",
-	"v_dual_fma_f32",
 	"enc",
 	"glc",
 	"rsrc",
@@ -420,7 +422,7 @@ const (
 	NotationDppCtrl
 	NotationDpp8
 	NotationBoundCtrl
-	NotationNibble
+	NotationChannel
 	NotationFetch
 	NotationFetch8
 	NotationSelect
@@ -461,11 +463,12 @@ const (
 	FlagLoose
 	FlagLdst
 	FlagTied
+	FlagAnysize
 	FlagAs32
 )
 
 // NumFlags is the number of values of Flag.
-const NumFlags = 27
+const NumFlags = 28
 
 // The values of Trait.
 const (
@@ -508,7 +511,6 @@ const (
 	TraitGws
 	TraitNullSdst
 	TraitReadsVcc
-	TraitReadsVccLo
 	TraitReadsM0
 	TraitReversed
 	TraitSdwa
@@ -516,6 +518,10 @@ const (
 	TraitLaneFromM0
 	TraitIntClamp
 	TraitDot
+	TraitPackedF32
+	TraitToExec
+	TraitPlainOpSel
+	TraitRereads
 	TraitDpAlu
 	TraitVgprSource
 	TraitNoAbs
@@ -529,7 +535,7 @@ const (
 )
 
 // NumTraits is the number of values of Trait.
-const NumTraits = 57
+const NumTraits = 60
 
 // The values of Named.
 const (
@@ -676,11 +682,10 @@ const (
 	ClassVS64Lo256
 	ClassVS128
 	ClassSReg1
-	ClassSReg1XEXEC
 )
 
 // NumClasses is the number of values of Class.
-const NumClasses = 70
+const NumClasses = 69
 
 var classes = [...]ClassInfo{
 	{"", 0x0, 0, false, false, false, false, false, false, false},
@@ -752,5 +757,4 @@ var classes = [...]ClassInfo{
 	{"VS_64_Lo256", 0x94924, 2, true, true, true, false, false, false, false},
 	{"VS_128", 0x10000, 4, true, true, true, false, false, false, false},
 	{"SReg_1", 0x3c3fffff, 0, true, true, false, false, false, false, true},
-	{"SReg_1_XEXEC", 0x3c317fff, 0, true, true, false, false, false, false, true},
 }
