@@ -63,6 +63,7 @@ func TestCaptures(t *testing.T) {
 		{`(b*|a)c`, "ac", "c|", 0},
 		{`a[[:>:]]$`, "a", "none", 0},
 		{`(^)\1`, "a", "none", 0},
+		{`^(a?)$\1`, "b\n", "|-", Newline},
 		{`(a|^)\1`, "ab", "none", 0},
 		{`(a*)(a[[:>:]]|aa)$`, "aa", "aa||aa", 0},
 	} {

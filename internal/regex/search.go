@@ -118,6 +118,12 @@ func (re *Regexp) searchWithBackrefs(from int) bool {
 		if outcome == matched {
 			return true
 		}
+		if start == len(re.text) {
+			// With nowhere left to try, LLVM takes the proposal, without its groups.
+			re.clearGroups()
+			re.offsets[0], re.offsets[1] = start, start
+			return true
+		}
 		if re.endsSearch(start) {
 			break
 		}
