@@ -72,7 +72,8 @@ func (p *prober) probeSpellings() {
 		}
 		var suffixed []string
 		for i, bare := range p.compareSpellings(s, p.spellings) {
-			if isDistinct && isKnown(bare) {
+			// The list has some names with _e32 in them. Nobody writes two suffixes.
+			if isDistinct && isKnown(bare) && !strings.HasSuffix(p.spellings[i], "_e32") {
 				for _, suffix := range []string{"_e32", "_e64", "_dpp", "_e64_dpp", "_sdwa"} {
 					suffixed = append(suffixed, p.spellings[i]+suffix)
 				}
