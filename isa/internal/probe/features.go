@@ -5,34 +5,57 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/wavecheck/wavecheck/isa/internal/table"
 	"github.com/wavecheck/wavecheck/isa/internal/target"
 )
 
-// generationFeature matches the features that stand for a whole generation's instructions. Switching one
-// makes llvm-mc mix the encodings of several generations, which the tables do not follow.
-var generationFeature = regexp.MustCompile(`^(gfx\d+|gfx(8|9|1\d|90a|940|1250)-insts|ci-insts|gcn3-encoding|.*-islands)$`)
+// generationFeature matches the features that stand for a whole generation's instructions.
+var generationFeature = regexp.MustCompile(`^(gfx\d+|gfx(8|9|1\d|90a|9[45]0|1250)-insts|ci-insts|gcn3-encoding|.*-islands)$`)
 
-func isSingleFeature(name string) bool { return !generationFeature.MatchString(name) }
+// isChosen reports whether a switch is to be tried. Unless asked, those that change the generation are not:
+// llvm-mc then mixes the encodings of several, which the tables do not follow.
+func (p *prober) isChosen(f target.Feature, before, after *target.Target) bool {
+	if p.features != nil {
+		return p.features(f.String())
+	}
+	return before.Gen == after.Gen && !generationFeature.MatchString(f.String())
+}
 
 // probeFeatures turns each feature on and off, and compares which mnemonics come and go.
 // It takes the first chosen GPU of each group.
 func (p *prober) probeFeatures() {
 	seen := map[string]bool{}
 	for _, s := range p.everyGPU() {
-		group := s.target().GPU.Group
-		if seen[group] {
-			continue
+		if group := s.target().GPU.Group; !seen[group] {
+			seen[group] = true
+			before := p.compared
+			p.probeFeaturesOf(s)
+			p.announce("features", s, p.compared-before)
 		}
-		seen[group] = true
-		// What differs without -mattr is for probeSpellings to report.
-		usual := p.disagreements(s)
+	}
+}
+
+func (p *prober) probeFeaturesOf(s setup) {
+	// What differs without -mattr is for probeSpellings to report.
+	usual, _ := p.disagreements(s)
+	before := s.target()
+	available := *table.AvailabilityFor(&before.Features)
+	for _, sign := range []string{"+", "-"} {
+		// Most switches mean nothing to the tables, and are tried together.
+		var idle []string
 		for f := range target.Feature(target.NumFeatures) {
-			if p.features(f.String()) {
-				p.probeSwitch(setup{s.gpu, "+" + f.String()}, usual)
-				p.probeSwitch(setup{s.gpu, "-" + f.String()}, usual)
+			word := sign + f.String()
+			switch after := (setup{s.gpu, word}).target(); {
+			case !p.isChosen(f, before, after):
+			case *table.AvailabilityFor(&after.Features) == available:
+				idle = append(idle, word)
+			default:
+				p.probeSwitches(s.gpu, []string{word}, usual)
 			}
 		}
-		p.announce("features", s, len(p.spellings))
+		if idle != nil {
+			p.probeSwitches(s.gpu, idle, usual)
+		}
 	}
 }
 
@@ -43,12 +66,12 @@ const (
 )
 
 // disagreements returns, for each spelling, the tool that alone knows it or else nothing.
-func (p *prober) disagreements(s setup) []string {
-	only := make([]string, len(p.spellings))
+func (p *prober) disagreements(s setup) (only []string, ran bool) {
+	only = make([]string, len(p.spellings))
 	// Some features together stop llvm-mc before it reads anything, and bisecting would blame every line.
 	if p.llvm.assemble(s, []string{"s_nop 0"})[0].crashed {
 		p.crashes++
-		return only
+		return only, false
 	}
 	want, got := p.llvm.assemble(s, p.spellings), p.ours.assemble(s, p.spellings)
 	for i := range only {
@@ -63,19 +86,26 @@ func (p *prober) disagreements(s setup) []string {
 		}
 		p.compared++
 	}
-	return only
+	return only, true
 }
 
-func (p *prober) probeSwitch(s setup, usual []string) {
+// probeSwitches halves a list of switches until each that brings a disagreement is alone.
+func (p *prober) probeSwitches(gpu string, words, usual []string) {
 	spellings := map[string][]string{}
-	for i, only := range p.disagreements(s) {
-		if only != usual[i] {
+	found, ran := p.disagreements(setup{gpu, strings.Join(words, ",")})
+	for i, only := range found {
+		if only != "" && only != usual[i] {
 			spellings[only] = append(spellings[only], p.spellings[i])
 		}
 	}
+	if half := len(words) / 2; half > 0 && (!ran || len(spellings) > 0) {
+		p.probeSwitches(gpu, words[:half], usual)
+		p.probeSwitches(gpu, words[half:], usual)
+		return
+	}
 	for _, only := range []string{onlyLLVM, onlyOurs} {
 		if list := spellings[only]; list != nil {
-			p.add(fmt.Sprintf("with %s, only %s has %s", s.features, only, strings.Join(list, " ")), "", s.gpu)
+			p.add(fmt.Sprintf("with %s, only %s has %s", words[0], only, strings.Join(list, " ")), "", gpu)
 		}
 	}
 }

@@ -18,7 +18,7 @@ type prober struct {
 	llvm, ours tool
 	// spellings holds the mnemonics that either tool knows.
 	spellings []string
-	// gpus chooses the GPUs, and features the features that are switched.
+	// gpus chooses the GPUs, and features, if set, the features that are switched.
 	gpus, features func(name string) bool
 	progress       io.Writer
 	report
@@ -34,7 +34,7 @@ var probes = map[string]func(*prober){
 func main() {
 	program := flag.String("llvm-mc", "", "the `program` to compare with (default llvm-mc-22, or else llvm-mc)")
 	gpus := flag.String("gpu", "", "probe only the GPUs that match `regexp`")
-	features := flag.String("feature", "", "switch the features that match `regexp` (default all but those that name a generation)")
+	features := flag.String("feature", "", "switch the features that match `regexp` (default all but those that change the generation)")
 	flag.Parse()
 	agreed, err := run(*program, *gpus, *features, flag.Args())
 	if err != nil {
@@ -55,7 +55,7 @@ func run(program, gpus, features string, chosen []string) (agreed bool, err erro
 			return false, fmt.Errorf("%q is not one of names, spellings, opcodes and features", name)
 		}
 	}
-	p := &prober{ours: wavecheck, features: isSingleFeature, progress: os.Stderr}
+	p := &prober{ours: wavecheck, progress: os.Stderr}
 	if p.gpus, err = matcher(gpus); err != nil {
 		return false, err
 	}

@@ -62,6 +62,15 @@ func TestFindsAFeatureThatGatesMore(t *testing.T) {
 	wantFindings(t, p, "with +salu-float, only wavecheck has s_add_f32")
 }
 
+func TestFindsAFeatureThatTheTablesIgnore(t *testing.T) {
+	p := against("gfx1100", unchanged, unchanged, "s_add_f32", "s_nop")
+	p.llvm = func(args []string, text string) (string, string, bool) {
+		return wavecheck(strings.Fields(strings.Replace(strings.Join(args, " "), "+trap-handler", "+salu-float", 1)), text)
+	}
+	p.probeFeatures()
+	wantFindings(t, p, "with +trap-handler, only llvm-mc has s_add_f32")
+}
+
 func TestBlamesOnlyTheLineThatCrashes(t *testing.T) {
 	var fragile tool = func(args []string, text string) (string, string, bool) {
 		stdout, stderr, _ := wavecheck(args, text)
