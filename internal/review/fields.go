@@ -18,23 +18,28 @@ type field struct {
 	meaning string
 }
 
-type isaField struct {
-	Name, Meaning string
-	Value         uint64
-}
-
 // fields returns nil for bytes that the target cannot decode.
 func (c *testCase) fields(target *isa.Target, encoding string) []field {
 	if c.decoded.encoding == encoding {
 		return c.decoded.fields
 	}
-	decoder, ok := any(target).(interface{ Fields(code []byte) []isaField })
-	if target == nil || !ok {
+	if target == nil {
 		return nil
 	}
 	var fields []field
-	for _, f := range decoder.Fields([]byte(encoding)) {
-		fields = append(fields, field{f.Name, f.Value, cmp.Or(f.Meaning, strconv.FormatUint(f.Value, 10))})
+	for _, f := range target.Fields([]byte(encoding)) {
+		name, meaning := f.Name, cmp.Or(f.Meaning, strconv.FormatUint(f.Value, 10))
+		if name == "reserved" {
+			if f.Value == 0 {
+				continue
+			}
+			name += " bits from " + strconv.Itoa(f.Bits[len(f.Bits)-1].Low)
+		}
+		// A modifier says all of it, whatever operands show it too.
+		if at := strings.Index(meaning, name+":"); at > 0 && meaning[at-1] == ' ' {
+			meaning = meaning[at:]
+		}
+		fields = append(fields, field{name, f.Value, meaning})
 	}
 	c.decoded.encoding, c.decoded.fields = encoding, fields
 	return fields
@@ -171,6 +176,8 @@ func (c *testCase) features(yield func(f feature, wording string)) {
 		wording := f.name + " " + code(f.meaning)
 		if at := slices.IndexFunc(words, func(word string) bool { return word == f.name || strings.HasPrefix(word, f.name+":") }); at >= 0 {
 			wording = code(words[at])
+		} else if strings.HasPrefix(f.meaning, f.name) {
+			wording = code(f.meaning)
 		}
 		yield(feature{mnemonic, f.name, f.value}, wording)
 	}

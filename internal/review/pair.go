@@ -130,6 +130,9 @@ func (p pairing) touched() bool {
 
 func (p pairing) cutOff() bool { return p.old != nil && p.old.cut || p.new != nil && p.new.cut }
 
+// broken reports a case within which the diff ends, in the middle of a line.
+func (p pairing) broken() bool { return p.cutOff() && p.first().at.tail && p.first().at.hunk.broken }
+
 func (p pairing) cutOffNote() Note {
 	c := p.first()
 	if c.statement == "" {

@@ -192,7 +192,7 @@ func reviewFile(diff *fileDiff, before, after *side, options Options) File {
 	var hidden []Note
 	for _, p := range pairs {
 		switch {
-		case !p.touched():
+		case !p.touched() && !p.broken():
 			continue
 		case p.cutOff():
 			hidden = append(hidden, p.cutOffNote())
