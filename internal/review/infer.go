@@ -48,44 +48,60 @@ func (s *side) inferSetups(options Options, guide *side) []setup {
 	}
 	var setups []setup
 	for _, prefix := range prefixes {
-		candidates, named := s.candidates(prefix, prefixes, options, guide)
-		setups = append(setups, s.bestSetup(prefix, users[prefix], candidates, named))
+		setups = append(setups, s.infer(newSample(prefix, users[prefix]), prefixes, options, guide))
 	}
 	return setups
 }
 
-// candidates returns the targets to try, likeliest first, and whether a name picked them.
-func (s *side) candidates(prefix string, prefixes []string, options Options, guide *side) (runs []Run, named bool) {
-	gpus, origin := gpusNamedBy(prefix), Inferred
-	if len(gpus) == 0 {
-		gpus = gpusNamedBy(path.Base(s.diff.path))
-	}
+// infer picks the target for one prefix. A GPU that the prefix or the file names is trusted,
+// so that a wrong check fails and does not pick another GPU, unless checks that the patch
+// leaves alone speak against it.
+func (s *side) infer(sample *sample, prefixes []string, options Options, guide *side) setup {
 	if options.GPU != "" {
-		gpus, origin = []string{options.GPU}, Chosen
+		return sample.best(candidates([]string{options.GPU}, sample.prefix, options), Chosen).setup
 	}
-	if named = len(gpus) > 0; !named {
-		for _, other := range prefixes {
-			gpus = append(gpus, gpusNamedBy(other)...)
-		}
-		for _, gpu := range slices.Backward(isa.GPUs()) {
-			if !strings.Contains(gpu.Name, "generic") && !slices.Contains(gpus, gpu.Name) {
-				gpus = append(gpus, gpu.Name)
-			}
-		}
+	named := gpusNamedBy(sample.prefix)
+	if len(named) == 0 {
+		named = gpusNamedBy(path.Base(s.diff.path))
 	}
+	var likely []Run
 	if guide != nil {
 		for _, used := range guide.setups {
-			if used.GPU != "" && (!named || slices.Contains(gpus, used.GPU)) {
-				runs = append(runs, Run{GPU: used.GPU, Features: used.Features, Origin: origin})
+			if used.GPU != "" && (len(named) == 0 || slices.Contains(named, used.GPU)) {
+				likely = append(likely, Run{GPU: used.GPU, Features: used.Features})
 			}
 		}
 	}
-	for _, gpu := range gpus {
-		for _, features := range featureChoices(gpu, prefix, options) {
-			runs = append(runs, Run{GPU: gpu, Features: features, Origin: origin})
+	first := sample.best(append(likely, candidates(named, sample.prefix, options)...), Inferred)
+	if first.passed == sample.checks && first.GPU != "" || len(named) > 0 && !first.contradicted {
+		return first.setup
+	}
+	var gpus []string
+	for _, other := range prefixes {
+		gpus = append(gpus, gpusNamedBy(other)...)
+	}
+	for _, gpu := range slices.Backward(isa.GPUs()) {
+		if !strings.Contains(gpu.Name, "generic") && !slices.Contains(gpus, gpu.Name) {
+			gpus = append(gpus, gpu.Name)
 		}
 	}
-	return runs, named
+	if second := sample.best(candidates(gpus, sample.prefix, options), Inferred); second.passed > first.passed {
+		return second.setup
+	}
+	if first.passed == 0 && len(named) == 0 {
+		return setup{Run: Run{Origin: Inferred, Prefixes: []string{sample.prefix}, Skipped: "no GPU fits these checks; name one"}}
+	}
+	return first.setup
+}
+
+func candidates(gpus []string, prefix string, options Options) []Run {
+	var runs []Run
+	for _, gpu := range gpus {
+		for _, features := range featureChoices(gpu, prefix, options) {
+			runs = append(runs, Run{GPU: gpu, Features: features})
+		}
+	}
+	return runs
 }
 
 // featureChoices returns the settings of wave size and True16 that change something on a GPU.
@@ -125,40 +141,62 @@ func gpusNamedBy(name string) []string {
 	return gpus
 }
 
-// bestSetup returns the first candidate on which most of a sample of the prefix's checks pass.
-func (s *side) bestSetup(prefix string, cases []*testCase, candidates []Run, named bool) setup {
-	var sample strings.Builder
-	checks, errors := 0, false
+// sample is a few of a prefix's cases, as a test to try GPUs on.
+type sample struct {
+	prefix              string
+	lines               []string
+	checks              int
+	disassemble, errors bool
+	// untouched holds the lines of the checks whose cases the patch leaves alone.
+	untouched map[int]bool
+}
+
+func newSample(prefix string, cases []*testCase) *sample {
+	s := &sample{prefix: prefix, disassemble: readBytes(cases[0].statement) != "", untouched: map[int]bool{}}
 	for i := 0; i < len(cases); i += len(cases)/sampleSize + 1 {
 		c := cases[i]
-		sample.WriteString(c.statement + "\n")
+		s.lines = append(s.lines, c.statement)
+		statement := len(s.lines)
 		for _, k := range c.checks {
-			if k.prefix == prefix && checks < maxChecks && k.kind != filecheck.Not && k.kind != filecheck.Empty {
-				checks, errors = checks+1, errors || isDiagnostic(k.pattern)
-				sample.WriteString("# " + prefix + ": " + testcase.ReplaceLineUses(k.pattern, func(int) string { return "{{[0-9]+}}" }) + "\n")
+			if k.prefix == prefix && s.checks < maxChecks && k.kind != filecheck.Not && k.kind != filecheck.Empty {
+				s.checks, s.errors = s.checks+1, s.errors || isDiagnostic(k.pattern)
+				s.lines = append(s.lines, "# "+prefix+": "+testcase.ReplaceLineUses(k.pattern, func(int) string { return strconv.Itoa(statement) }))
+				s.untouched[len(s.lines)] = !c.touched
 			}
 		}
 	}
-	disassemble := readBytes(cases[0].statement) != ""
-	best, most := setup{}, -1
-	for _, candidate := range candidates {
-		tried, passed := newSetup(candidate, prefix, disassemble, errors), 0
-		if checker := newTest(sample.String(), []setup{tried}).Run(lit.Options{Explain: true}).Runs[0].Last("FileCheck"); checker != nil && checker.Check != nil {
+	return s
+}
+
+// trial is how a sample fared on one target.
+type trial struct {
+	setup
+	passed int
+	// contradicted reports that a check fails which the patch leaves alone.
+	contradicted bool
+}
+
+// best returns the first candidate on which most checks pass.
+func (s *sample) best(candidates []Run, origin Origin) (best trial) {
+	source := strings.Join(s.lines, "\n") + "\n"
+	for i, candidate := range candidates {
+		candidate.Origin = origin
+		tried := trial{setup: newSetup(candidate, s.prefix, s.disassemble, s.errors)}
+		if checker := newTest(source, []setup{tried.setup}).Run(lit.Options{Explain: true}).Runs[0].Last("FileCheck"); checker != nil && checker.Check != nil {
 			for _, directive := range checker.Check.Directives {
 				if directive.Status == filecheck.Passed {
-					passed++
+					tried.passed++
+				} else if s.untouched[directive.Line] {
+					tried.contradicted = true
 				}
 			}
 		}
-		if passed > most {
-			best, most = tried, passed
+		if i == 0 || tried.passed > best.passed {
+			best = tried
 		}
-		if most == checks {
+		if best.passed == s.checks {
 			break
 		}
-	}
-	if most <= 0 && !named {
-		return setup{Run: Run{Origin: Inferred, Prefixes: []string{prefix}, Skipped: "no GPU fits these checks; name one"}}
 	}
 	return best
 }

@@ -167,6 +167,12 @@ func TestVerification(t *testing.T) {
 	if run := only(t, strings.ReplaceAll(excerpt, "GFX9", "ALL"), Options{}).Runs[0]; run.Passed != 3 {
 		t.Errorf("from the bytes alone: %+v", run)
 	}
+	if run := only(t, strings.ReplaceAll(excerpt, "GFX9", "GFX10"), Options{}).Runs[0]; run.GPU != "gfx1010" || run.Failed != 2 {
+		t.Errorf("new checks with another GPU's bytes: %+v", run)
+	}
+	if run := only(t, "@@ -1,2 +1,3 @@\n s_mov_b32 s0, s1\n // GFX10: [0x01,0x00,0x80,0xbe]\n+s_nop 0\n", Options{}).Runs[0]; run.Passed != 1 {
+		t.Errorf("a prefix that the old checks contradict: %+v", run)
+	}
 }
 
 func TestSeededEditsAreReportedExactly(t *testing.T) {
