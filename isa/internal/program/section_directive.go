@@ -124,7 +124,7 @@ func (a *assembler) parseSectionAttributes(r *sectionRequest, push bool) bool {
 	merge, group := r.flags&flagMerge != 0, r.flags&flagGroup != 0
 	switch {
 	case group && r.lastGroup:
-		return a.Fail("Section cannot specifiy a group name while also acting as a member of the last group") //nolint:misspell // as llvm-mc has it
+		return a.Fail("Section cannot specifiy a group name while also acting as a member of the last group") // spelled as in llvm-mc
 	case !a.parseSectionType(r):
 		return false
 	case r.typeName != "":
@@ -256,7 +256,7 @@ func (a *assembler) parseUniqueID(r *sectionRequest) bool {
 		return false
 	case word != "unique":
 		return a.Fail("expected 'unique'")
-	case !a.Expect(syntax.Comma, "expected commma") || !a.absolute(&id): //nolint:misspell // as llvm-mc has it
+	case !a.Expect(syntax.Comma, "expected commma") || !a.absolute(&id): // spelled as in llvm-mc
 		return false
 	case id < 0:
 		return a.Fail("unique id must be positive")

@@ -1,2 +1,3 @@
 .long from_include
 .bogus
+.long 8
