@@ -157,7 +157,7 @@ func (a *assembler) parseReal(size int64) (syntax.Expr, bool) {
 		a.Skip()
 	}
 	var value float64
-	ok := true
+	var ok bool
 	switch t := a.Tok; t.Kind {
 	case syntax.Invalid:
 		return syntax.Expr{}, a.Fail(a.Problem())

@@ -18,9 +18,8 @@ type debugInfo struct {
 	withMD5      bool
 	withoutMD5   bool
 	warnedMD5    bool
-	notStatement bool // the last .loc had is_stmt 0
-	inFrame      bool
-	frameSection *section
+	notStatement bool       // the last .loc had is_stmt 0
+	frames       []*section // where each open .cfi_startproc is
 }
 
 type sourceFile struct {

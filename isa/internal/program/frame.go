@@ -50,11 +50,16 @@ func frameDirective(name string) handler {
 
 // listInFrame lists a directive that belongs between .cfi_startproc and .cfi_endproc.
 func (a *assembler) listInFrame(directive, operands string) bool {
-	if !a.debug.inFrame {
-		a.reportPlain(a.statement, "this directive must appear between .cfi_startproc and .cfi_endproc directives")
-	}
+	a.checkInFrame()
 	a.line("\t", directive, operands)
 	return true
+}
+
+func (a *assembler) checkInFrame() bool {
+	if len(a.debug.frames) == 0 {
+		a.reportPlain(a.statement, "this directive must appear between .cfi_startproc and .cfi_endproc directives")
+	}
+	return len(a.debug.frames) > 0
 }
 
 func (a *assembler) parseFrameSections(string) bool {
@@ -93,11 +98,11 @@ func (a *assembler) parseStartProc(directive string) bool {
 			return false
 		}
 	}
-	if a.debug.inFrame && a.debug.frameSection == a.sections.current.section {
+	if open := a.debug.frames; len(open) > 0 && open[len(open)-1] == a.sections.current.section {
 		a.reportPlain(a.Tok.Pos, "starting new .cfi frame before finishing the previous one")
 		return true
 	}
-	a.debug.inFrame, a.debug.frameSection = true, a.sections.current.section
+	a.debug.frames = append(a.debug.frames, a.sections.current.section)
 	a.line("\t", directive, operand)
 	return true
 }
@@ -106,12 +111,10 @@ func (a *assembler) parseEndProc(directive string) bool {
 	if !a.endStatement() {
 		return false
 	}
-	if !a.debug.inFrame {
-		a.reportPlain(a.statement, "this directive must appear between .cfi_startproc and .cfi_endproc directives")
-		return true
+	if a.checkInFrame() {
+		a.debug.frames = a.debug.frames[:len(a.debug.frames)-1]
+		a.line("\t", directive)
 	}
-	a.debug.inFrame = false
-	a.line("\t", directive)
 	return true
 }
 

@@ -131,7 +131,7 @@ func (a *assembler) parseAlign(directive string) bool {
 	if limitPos != 0 && al.limit < 1 {
 		a.Error(limitPos, "alignment directive can never be satisfied in this many bytes, ignoring maximum bytes expression")
 		al.limit = 0
-	} else if al.limit >= al.boundary {
+	} else if limitPos != 0 && al.limit >= al.boundary {
 		a.Warning(limitPos, "maximum bytes expression exceeds alignment and has no effect")
 		al.limit = 0
 	}

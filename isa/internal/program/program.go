@@ -122,7 +122,7 @@ func (a *assembler) finish() {
 	}
 	switch {
 	case a.Failed:
-	case a.debug.inFrame:
+	case len(a.debug.frames) > 0:
 		a.reportPlain(a.Tok.Pos, "Unfinished frame!")
 	default:
 		a.out.Text = a.pal.AppendDirective(a.out.Text)

@@ -68,6 +68,7 @@ type subsection struct {
 
 type sections struct {
 	byKey             map[sectionKey]*section
+	labelled          map[string]bool
 	current, previous subsection
 	stack             [][2]subsection
 	listed            bool // the first switch is listed even if it changes nothing
@@ -168,9 +169,28 @@ func (t *sections) standard(name string) *section {
 }
 
 func (a *assembler) startSections() {
-	a.sections.byKey = map[sectionKey]*section{}
+	a.sections.byKey, a.sections.labelled = map[sectionKey]*section{}, map[string]bool{}
 	if !a.NoInitialSection {
-		a.sections.current.section = a.sections.standard(".text")
+		a.startText()
+	}
+}
+
+func (a *assembler) startText() {
+	a.sections.current.section = a.sections.standard(".text")
+	a.labelSection()
+}
+
+// labelSection makes the name of the current section a label for its start.
+func (a *assembler) labelSection() {
+	t, name := &a.sections, a.sections.current.name
+	if t.labelled[name] {
+		return
+	}
+	t.labelled[name] = true
+	if s := a.Symbols.Get(name); s.Defined() {
+		a.reportPlain(0, "invalid symbol redefinition")
+	} else {
+		a.Symbols.SetLabel(s, a.here())
 	}
 }
 
@@ -179,14 +199,14 @@ func (a *assembler) needSection() bool {
 	if a.sections.current.section != nil {
 		return true
 	}
-	a.sections.current.section = a.sections.standard(".text")
+	a.startText()
 	return a.Fail("expected section directive before assembly directive")
 }
 
 func (a *assembler) switchSection(s *section, number int64) {
 	t := &a.sections
 	t.previous, t.current = t.current, subsection{s, number}
-	if t.current != t.previous || !t.listed {
+	if a.labelSection(); t.current != t.previous || !t.listed {
 		a.listSection()
 	}
 }

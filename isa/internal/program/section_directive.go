@@ -226,12 +226,7 @@ func (a *assembler) parseLinkedSymbol(r *sectionRequest) bool {
 		return false
 	}
 	r.linkedTo = a.Symbols.Find(name)
-	if r.linkedTo == nil && a.sections.byKey[sectionKey{name: name}] != nil {
-		r.linkedTo = a.Symbols.Get(name)
-		return true
-	}
-	return r.linkedTo != nil && r.linkedTo.Defined() && !(r.linkedTo.Kind == syntax.Variable && r.linkedTo.Value.IsConstant()) ||
-		a.FailAt(pos, "linked-to symbol is not in a section: "+name)
+	return r.linkedTo != nil && r.linkedTo.InSection() || a.FailAt(pos, "linked-to symbol is not in a section: "+name)
 }
 
 func (a *assembler) parseGroup(r *sectionRequest) bool {

@@ -56,7 +56,7 @@ func (a *assembler) parseLabel(first syntax.Token, name string) bool {
 	if s.Redefinable {
 		a.Symbols.Undefine(s)
 	}
-	if s.Kind == syntax.Label || s.Kind == syntax.Variable {
+	if s.Kind != syntax.Undefined {
 		a.reportPlain(first.Pos, "symbol '"+s.Name+"' is already defined")
 		a.listLabel(s)
 		return true
@@ -98,7 +98,7 @@ func (a *assembler) parseAssignment(name, directive string) bool {
 		return a.emitOrg(value, 0)
 	case s == nil:
 		s = a.Symbols.Named(name)
-	case (s.Kind == syntax.Variable || s.Kind == syntax.Label) && !(redefinable && s.Redefinable):
+	case s.Kind != syntax.Undefined && (!redefinable || !s.Redefinable):
 		return a.FailAt(pos, "redefinition of '"+name+"'")
 	case s.Redefinable:
 		s = a.Symbols.Replace(s)
@@ -190,7 +190,7 @@ func (a *assembler) parseCommon(directive string) bool {
 	case directive == ".lcomm":
 		a.line("\t.lcomm\t", nameOf(s), ",", itoa(size))
 	default:
-		a.line("\t.comm\t", nameOf(s), ",", itoa(size), ",", itoa(alignment&63))
+		a.line("\t.comm\t", nameOf(s), ",", itoa(size), ",", itoa(alignment&0xff))
 	}
 	return true
 }

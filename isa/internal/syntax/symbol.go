@@ -36,6 +36,12 @@ func (s *Symbol) Defined() bool {
 	return s.anchor(&steps, 0) != nowhere
 }
 
+// InSection reports whether the symbol is a label, or has a value that leads to one.
+func (s *Symbol) InSection() bool {
+	steps := maxSteps
+	return s.anchor(&steps, 0) == atLabel
+}
+
 // anchor is what a value is relative to.
 type anchor uint8
 
