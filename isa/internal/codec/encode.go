@@ -132,7 +132,8 @@ func (in *Inst) AppendBytes(dst []byte) []byte {
 	switch i, size := in.literal(); size {
 	case 4:
 		word := uint32(in.Args[i].Value)
-		if slot := in.Form.Operands[i]; slot.Notation != table.NotationLiteral {
+		// A double that was decoded where no literal belongs loses its upper half, which is all of it.
+		if slot := in.Form.Operands[i]; slot.Notation != table.NotationLiteral && (slot.Number != table.F64 || slot.Is(table.FlagLit)) {
 			word = literalWord(slot.Number, &in.Args[i])
 		}
 		dst = (&table.Bits{uint64(word)}).AppendBytes(dst, size)
