@@ -28,6 +28,7 @@ func TestLimitsAreNamed(t *testing.T) {
 		{"repeat", ".rept 100000000\ns_nop 0\n.endr", lines},
 		{"largest repeat", ".rept 0x7fffffffffffffff\n\n.endr", lines},
 		{"nested repeats", ".rept 10000\n.rept 10000\n\n.endr\n.endr", lines},
+		{"nested repeats with a symbol", "n = 10000\n.rept n\n.rept n\n\n.endr\n.endr", lines},
 		{"nested empty repeats", strings.Repeat(".rept 1\n", 1001) + strings.Repeat(".endr\n", 1001), "nested more than 1000 levels"},
 		{"data block", ".ds.b 100000000", lines},
 		{"macro that calls itself twice", ".macro m\nm\nm\n.endm\nm", "more than 20 levels deep, and 100 calls"},
@@ -56,6 +57,7 @@ func TestLargeInputsWithinTheLimits(t *testing.T) {
 		{"parentheses", ".long " + strings.Repeat("(", 1000) + "7" + strings.Repeat(")", 1000), "\t.long\t7\n"},
 		{"symbols that share others", numbered("s# = s% + s%\n", 60) + "s0 = 1\n.quad s60", "\t.quad\t1152921504606846976\n"},
 		{"counter without a value", "i = start\n" + strings.Repeat("i = i + 1\n", 10_000), ".set i, i+1\n"},
+		{"large repeat that is skipped", ".rept 2\n.if 0\n.rept 100000000\n\n.endr\n.endif\n.endr\n.byte 1", "\t.byte\t1\n"},
 		{"empty repeat", ".rept 0x7fffffffffffffff\n.endr\n.byte 1", "\t.byte\t1\n"},
 		{"division that overflows", ".quad 0x8000000000000000 / -1", "\t.quad\t-9223372036854775808\n"},
 	} {

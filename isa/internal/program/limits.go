@@ -39,7 +39,7 @@ func (b *budget) allowFor(source string) {
 // spend charges count copies of a text of the given size. Past a limit it ends the assembly.
 func (a *assembler) spend(pos syntax.Pos, count int64, lines, bytes int) bool {
 	b := &a.budget
-	count = min(count, 1<<31)
+	count = min(count, 1<<30)
 	b.lines -= int(count) * lines
 	b.bytes -= int(count) * bytes
 	if b.lines < -maxExpandedLines {

@@ -1,6 +1,7 @@
 package program
 
 import (
+	"strconv"
 	"strings"
 
 	"github.com/wavecheck/wavecheck/isa/internal/syntax"
@@ -47,7 +48,7 @@ func (a *assembler) parseRept(name string) bool {
 		return false
 	}
 	// Refuse a count that is too large before doing any of the work.
-	lines, bytes := strings.Count(m.body, "\n"), len(m.body)
+	lines, bytes := strings.Count(m.body, "\n")+nestedLines(m.body), len(m.body)
 	if !a.spend(pos, count, lines, bytes) {
 		return false
 	}
@@ -57,6 +58,39 @@ func (a *assembler) parseRept(name string) bool {
 		text, ok = a.expand(text, &m, nil, false)
 	}
 	return ok && a.enter(text, ".endr\n", end)
+}
+
+// nestedLines returns how many lines the repeats inside body are sure to add: those with
+// a number as their count, up to the first thing that might skip some.
+func nestedLines(body string) (total int) {
+	const most = 1 << 30
+	rounds := []int{1} // how often a line at each level is read
+	for line := range strings.Lines(body) {
+		word, operand, _ := strings.Cut(strings.TrimSpace(line), " ")
+		level := len(rounds) - 1
+		switch {
+		case word == ".rept" || word == ".rep":
+			count, _ := strconv.ParseUint(operand, 0, 30)
+			rounds = append(rounds, min(rounds[level]*int(count), most))
+		case word == ".endr" && level > 0:
+			rounds = rounds[:level]
+		case strings.Contains(line, "/*") || mayRedirect(strings.ToLower(line)):
+			return total
+		case level > 0:
+			total = min(total+rounds[level], most)
+		}
+	}
+	return total
+}
+
+// mayRedirect reports whether a line may change which of the next lines are read.
+func mayRedirect(line string) bool {
+	for _, directive := range [...]string{".if", ".else", ".end", ".exitm", ".macro", ".rep", ".irp"} {
+		if strings.Contains(line, directive) {
+			return true
+		}
+	}
+	return false
 }
 
 func (a *assembler) parseIrp(directive string) bool {
