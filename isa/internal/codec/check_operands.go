@@ -5,12 +5,6 @@ import (
 	"github.com/wavecheck/wavecheck/isa/internal/target"
 )
 
-// isLiteral reports whether an operand needs the literal slot.
-func (in *Inst) isLiteral(i int) bool {
-	arg := &in.Args[i]
-	return (arg.Kind == ArgConstant || arg.Kind == ArgExpr) && in.literalSize(in.Form.Operands[i], arg) > 0
-}
-
 // checkScalarLiterals rejects a scalar instruction whose sources need two different literals.
 func checkScalarLiterals(a *Assembler, in *Inst) bool {
 	i, j := in.Form.Index(table.RoleSrc0), in.Form.Index(table.RoleSrc1)

@@ -193,6 +193,8 @@ func (d *Decoder) decodeScalar(slot *table.Operand, code, dwords int) (Arg, bool
 		return d.decodeScalarTuple(SGPR, code, dwords, numSGPRs)
 	case code >= firstTTMPCode(d.t) && code <= lastTTMP:
 		return d.decodeScalarTuple(TTMP, code-firstTTMPCode(d.t), dwords, numTTMPs)
+	case slot.Is(table.FlagUndecoded) && (isInlineCode(code) || code == codeLiteral):
+		return Arg{Kind: ArgConstant, Value: int64(code)}, true
 	case code == codeLiteral && !slot.Is(table.FlagSdwa):
 		value, ok := d.readLiteral(d.sharedLiteralSize())
 		return literalArg(slot, value), ok

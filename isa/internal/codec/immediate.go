@@ -64,8 +64,9 @@ var numberTraits = [...]struct {
 	table.V2I16:    {asSingle, 16, 32, 32},
 	table.V2F16:    {asHalf, 16, 32, 32},
 	table.V2BF16:   {asBfloat, 16, 32, 32},
-	table.V2I32:    {asSingle, 32, 32, 64},
-	table.V2F32:    {asSingle, 32, 32, 64},
+	table.V2I32:    {asSingle, 32, 32, 32},
+	table.SPLAT:    {asHalf, 16, 32, 32},
+	table.V2F32:    {asSingle, 32, 32, 32},
 }
 
 func is64Bit(n table.Number) bool { return numberTraits[n].element == 64 }
@@ -92,6 +93,10 @@ func inlineCode(value int64, n table.Number, hasInv2Pi bool) (int, bool) {
 	case -16 <= integer && integer < 0:
 		return codeZero + 64 - int(integer), true
 	}
+	if n == table.SPLAT {
+		code, ok := inlineCode(value, table.F16, hasInv2Pi)
+		return code, ok && uint16(value) == uint16(value>>16)
+	}
 	for i := range inlineFloats {
 		if inlineFloats[i].bits[traits.floats] == lowBits(value, int(traits.compared)) {
 			return codeFirstFloat + i, codeFirstFloat+i != codeInv2Pi || hasInv2Pi
@@ -101,8 +106,9 @@ func inlineCode(value int64, n table.Number, hasInv2Pi bool) (int, bool) {
 }
 
 func isInline(value int64, n table.Number, t *target.Target) bool {
+	// llvm-mc counts no f16 as inline before GFX8, though it encodes them so.
 	_, ok := inlineCode(value, n, t.Has(target.Inv2piInlineImm))
-	return ok
+	return ok && (n != table.F16 || t.Has(target.Inv2piInlineImm))
 }
 
 // roundTo converts the bits of a float64 to a column's format.
@@ -119,7 +125,7 @@ func elementType(n table.Number) table.Number {
 	switch n {
 	case table.V2I16:
 		return table.I16
-	case table.V2F16:
+	case table.V2F16, table.SPLAT:
 		return table.F16
 	case table.V2BF16:
 		return table.BF16
@@ -161,7 +167,7 @@ func (a *Assembler) fitsLiteral(arg *Arg, n table.Number) bool {
 	switch {
 	case is64Bit(n):
 		return n == table.F64
-	case traits.size == 16, n == table.V2F16:
+	case traits.size == 16, n == table.V2F16, n == table.SPLAT:
 		column = asHalf
 	}
 	_, inRange := roundTo(column, arg.Value)
@@ -249,7 +255,7 @@ func (in *Inst) constantCode(slot *table.Operand, arg *Arg) int {
 	if code, ok := inlineCode(arg.Value, n, t.Has(target.Inv2piInlineImm)); ok && !slot.Is(table.FlagNoinline) {
 		return code
 	}
-	needs64Bits := n == table.F64 && uint32(arg.Value) != 0 || n == table.I64 && !fitsUnsigned(arg.Value, 31)
+	needs64Bits := n == table.F64 && (uint32(arg.Value) != 0 || hasMandatoryLiteral(in.Form)) || n == table.I64 && !fitsUnsigned(arg.Value, 31)
 	if needs64Bits && takes64BitLiteral(in.Form, t) {
 		return codeLiteral64
 	}
@@ -267,6 +273,11 @@ func literalWord(n table.Number, arg *Arg) uint32 {
 	return uint32(arg.Value)
 }
 
+func isInlineCode(code int) bool {
+	_, ok := inlineValue(code, table.I32)
+	return ok
+}
+
 // inlineValue returns the bits that an inline constant's code stands for.
 func inlineValue(code int, n table.Number) (int64, bool) {
 	switch column := numberTraits[n].floats; {
@@ -274,7 +285,11 @@ func inlineValue(code int, n table.Number) (int64, bool) {
 		if n == table.I16 {
 			column = asHalf // as llvm-mc decodes it, though it encodes the f32 value
 		}
-		return int64(inlineFloats[code-codeFirstFloat].bits[column]), true
+		bits := int64(inlineFloats[code-codeFirstFloat].bits[column])
+		if n == table.SPLAT {
+			bits |= bits << 16
+		}
+		return bits, true
 	case code < codeZero || code > codeLastInt:
 		return 0, false
 	case code > codeZero+64:
@@ -303,7 +318,7 @@ func appendConstant(dst []byte, arg *Arg, n table.Number, t *target.Target) []by
 	}
 	traits := numberTraits[n]
 	switch code, ok := inlineCode(arg.Value, n, t.Has(target.Inv2piInlineImm)); {
-	case !ok:
+	case !ok, n == table.SPLAT && code < codeFirstFloat && !isInline(arg.Value, table.I32, t):
 		return appendLiteral(dst, arg.Value, n)
 	case code < codeFirstFloat:
 		return appendDecimal(dst, signExtend(arg.Value, int(traits.compared)))

@@ -61,15 +61,30 @@ func (a *Assembler) suits(slot *table.Operand, arg *Arg) bool {
 		}
 		return a.suitsRegister(slot, arg.Reg)
 	case ArgConstant:
-		n := slot.Number
-		if slot.Is(table.FlagAs32) {
-			n = table.F32
-		}
-		return n != table.NoNumber && !vectorOnly && (a.isInlinable(arg, n) || slot.Is(table.FlagLit) && a.fitsLiteral(arg, n))
+		return !vectorOnly && a.suitsConstant(slot, arg)
 	case ArgExpr:
 		return slot.Is(table.FlagExpr) && (!is64Bit(slot.Number) || a.t.Has(target.Has64BitLiterals))
 	}
 	return false
+}
+
+// suitsConstant reports whether a constant matches. For some operands llvm-mc judges it by another type than it encodes.
+func (a *Assembler) suitsConstant(slot *table.Operand, arg *Arg) bool {
+	takes := func(n table.Number) bool {
+		return a.isInlinable(arg, n) || slot.Is(table.FlagLit) && a.fitsLiteral(arg, n)
+	}
+	switch n := slot.Number; {
+	case slot.Is(table.FlagAs32):
+		return takes(table.F32)
+	case n == table.I16 && slot.Is(table.FlagFp):
+		return takes(table.F16)
+	case n == table.V2F32, n == table.V2I32:
+		return takes(n) || takes(table.F64)
+	case n == table.NoNumber:
+		return slot.Is(table.FlagLit) && takes(table.F64)
+	default:
+		return takes(n)
+	}
 }
 
 // madeFor reports whether an operand came from the parser of the slot's notation.

@@ -267,7 +267,7 @@ func (a *Assembler) parseWith(slot *table.Operand) status {
 
 // hasParser reports whether an operand needs more than parseRegisterOrConstant.
 func hasParser(slot *table.Operand) bool {
-	return notations[slot.Notation].parse != nil || slot.Is(table.FlagFp|table.FlagInt|table.FlagModsyntax)
+	return notations[slot.Notation].parse != nil || slot.Is(table.FlagFp|table.FlagInt|table.FlagModsyntax) && !slot.Is(table.FlagBare)
 }
 
 // sameParser reports whether trying one operand's parser makes it needless to try the other's.

@@ -194,8 +194,6 @@ func (a *Assembler) numberedRegister(file RegFile, first, dwords int, half Half,
 		return Reg{}, a.p.FailAt(pos, "invalid or unsupported register size")
 	case first+dwords > size:
 		return Reg{}, a.p.FailAt(pos, "register index is out of range")
-	case file == SGPR && half == High, file == TTMP && half == High:
-		return Reg{}, false // there is no such register, and llvm-mc does not say more
 	}
 	return Reg{Index: uint16(first), File: file, Dwords: uint8(dwords), Half: half}, true
 }

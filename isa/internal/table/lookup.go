@@ -98,7 +98,9 @@ func (m Mnemonic) Renamed() Mnemonic {
 type FormID int
 
 // FormIDs returns the range of the mnemonic's forms on all GPUs, in the order that the assembler tries them.
-func (m Mnemonic) FormIDs() (first, end FormID) { return FormID(formStarts[m]), FormID(formStarts[m+1]) }
+func (m Mnemonic) FormIDs() (first, end FormID) {
+	return FormID(formStarts[m]), FormID(formStarts[m+1])
+}
 
 // Needs returns the form's condition.
 func (id FormID) Needs() Condition { return Condition(formNeeds.at(int(id))) }

@@ -34,11 +34,13 @@ const (
 	V2BF16
 	V2I32
 	V2F32
+	// SPLAT is two f16 whose inline constants fill both halves.
+	SPLAT
 )
 
 // String returns the type's name in the tables.
 func (n Number) String() string {
-	return [...]string{"", "i16", "f16", "bf16", "i32", "f32", "i64", "f64", "v2i16", "v2f16", "v2bf16", "v2i32", "v2f32"}[n]
+	return [...]string{"", "i16", "f16", "bf16", "i32", "f32", "i64", "f64", "v2i16", "v2f16", "v2bf16", "v2i32", "v2f32", "splat"}[n]
 }
 
 // Variant is the group of forms that a mnemonic's suffix selects.

@@ -464,11 +464,12 @@ const (
 	FlagLdst
 	FlagTied
 	FlagAnysize
+	FlagUndecoded
 	FlagAs32
 )
 
 // NumFlags is the number of values of Flag.
-const NumFlags = 28
+const NumFlags = 29
 
 // The values of Trait.
 const (

@@ -17,7 +17,7 @@ type operand struct {
 }
 
 var (
-	numberTypes = strings.Fields("i16 f16 bf16 i32 f32 i64 f64 v2i16 v2f16 v2bf16 v2i32 v2f32")
+	numberTypes = strings.Fields("i16 f16 bf16 i32 f32 i64 f64 v2i16 v2f16 v2bf16 v2i32 v2f32 splat")
 	limitNames  = []string{"max", "bits", "drop", "refuse"}
 )
 
@@ -130,6 +130,9 @@ func (lay *layout) shareKeptBits() {
 		if o := &lay.operands[i]; o.is("int") {
 			index := slices.Index([]string{"src0", "src1", "src2"}, o.role)
 			o.neg, o.abs = kept("neg", index), kept("abs", index)
+			if lay.mask[o.sext/64]>>(o.sext%64)&1 != 0 {
+				o.sext = 0 // an attribute has made the bit constant
+			}
 		}
 	}
 }

@@ -162,8 +162,9 @@ func (t *Target) settleWaveSize() {
 	if wave32 != wave64 {
 		return
 	}
-	t.set(Wavefrontsize32, t.Gen >= GFX10)
-	t.set(Wavefrontsize64, t.Gen < GFX10)
+	narrow := t.Gen >= GFX10 && (!wave32 || !t.Has(Gfx1250Insts))
+	t.set(Wavefrontsize32, narrow)
+	t.set(Wavefrontsize64, !narrow)
 	if wave32 {
 		t.set(AssemblerPermissiveWavesize, !t.Has(AssemblerPermissiveWavesize))
 	}
