@@ -465,11 +465,12 @@ const (
 	FlagTied
 	FlagAnysize
 	FlagUndecoded
+	FlagBare
 	FlagAs32
 )
 
 // NumFlags is the number of values of Flag.
-const NumFlags = 29
+const NumFlags = 30
 
 // The values of Trait.
 const (
