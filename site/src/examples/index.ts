@@ -16,10 +16,10 @@ export const examples: readonly [Example, ...Example[]] = [
     detail: "True16 halves, literals and a captured register",
     fields: {
       source: lines(
-        "; Edit either side: the answer follows as you type.",
+        "; Edit either side. There is no Run button.",
         "v_add_nc_i16 v5.l, v1.h, v2.l",
-        "v_mov_b32 v0, 1.0          ; an inline constant",
-        "v_mov_b32 v1, 1.5          ; a literal",
+        "v_mov_b32 v0, 1.0  ; an inline constant",
+        "v_mov_b32 v1, 1.5  ; a literal",
         "v_fma_f32 v2, -v0, |v1|, 0.5 clamp",
         "s_getreg_b32 s0, hwreg(HW_REG_MODE, 0, 4)",
         "s_endpgm",
@@ -42,7 +42,7 @@ export const examples: readonly [Example, ...Example[]] = [
     fields: {
       mcpu: "gfx1200",
       source: lines(
-        "; Only vcc_lo fits the short form. Try it in place of s4.",
+        "; Try vcc_lo in place of each s4.",
         "v_add_co_u32 v0, s4, v0, v2",
         "v_add_co_ci_u32 v1, s4, v1, v3, s4",
         "s_endpgm",
@@ -60,7 +60,7 @@ export const examples: readonly [Example, ...Example[]] = [
     fields: {
       mattr: "+wavefrontsize64",
       source: lines(
-        "; Switch to wave32 above, and these masks no longer fit.",
+        "; In wave32, these masks no longer fit.",
         "v_cndmask_b32 v0, v1, v2, vcc",
         "v_cndmask_b32 v0, v1, v2, s[4:5]",
         "s_and_saveexec_b64 s[0:1], vcc",
