@@ -129,9 +129,10 @@ func operands(c *testCase) []string {
 	_, text, _ := strings.Cut(c.instruction(), " ")
 	depth := 0
 	return strings.FieldsFunc(text, func(r rune) bool {
-		if r == '[' || r == '(' {
+		switch r {
+		case '[', '(':
 			depth++
-		} else if r == ']' || r == ')' {
+		case ']', ')':
 			depth--
 		}
 		return depth <= 0 && (r == ',' || r == ' ')
