@@ -1,0 +1,258 @@
+package explain
+
+import (
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/wavecheck/wavecheck/isa"
+)
+
+// Setting is a GPU in one of its modes.
+type Setting struct {
+	*isa.Target
+	GPU, Family string
+	// Modes names what the GPU leaves to choose: "wave32" or "wave64", and "true16" or "fake16".
+	Modes []string
+	// Label is the GPU's name, and the modes that are not its defaults.
+	Label string
+}
+
+// The first generations that have a choice of each mode.
+const (
+	firstWithWave32 = 10
+	firstWithTrue16 = 11
+)
+
+// mode is a change to a target's features.
+type mode struct{ name, feature string }
+
+func waveMode(wave32 bool) mode {
+	if wave32 {
+		return mode{"wave32", "+wavefrontsize32"}
+	}
+	return mode{"wave64", "+wavefrontsize64"}
+}
+
+func halfMode(true16 bool) mode {
+	if true16 {
+		return mode{"true16", "+real-true16"}
+	}
+	return mode{"fake16", "-real-true16"}
+}
+
+// hasWaveChoice is false for a GPU that stays in its wave size whatever the flags say.
+func hasWaveChoice(gpu isa.GPU) bool {
+	wave64, _ := isa.NewTarget(gpu.Name, waveMode(false).feature)
+	return gpu.Major >= firstWithWave32 && !wave64.Wave32()
+}
+
+// otherModes lists the changes that lead from a target to each other mode of its GPU, the smallest first.
+func otherModes(t *isa.Target) (changes [][]mode) {
+	gpu := t.GPU()
+	if gpu.Major >= firstWithTrue16 {
+		changes = append(changes, []mode{halfMode(!t.True16())})
+	}
+	if hasWaveChoice(gpu) {
+		changes = append(changes, []mode{waveMode(!t.Wave32())})
+	}
+	if len(changes) == 2 {
+		changes = append(changes, slices.Concat(changes[1], changes[0]))
+	}
+	return changes
+}
+
+// WithFeatures adds features to a value of -mattr, and removes any that would contradict them.
+func WithFeatures(features, added string) string {
+	subject := func(word string) string {
+		if name := strings.TrimLeft(word, "+-"); name != "wavefrontsize32" {
+			return name
+		}
+		return "wavefrontsize64"
+	}
+	words := strings.Split(features, ",")
+	for word := range strings.SplitSeq(added, ",") {
+		words = append(slices.DeleteFunc(words, func(old string) bool { return old == "" || subject(old) == subject(word) }), word)
+	}
+	return strings.Trim(strings.Join(words, ","), ",")
+}
+
+func featuresOf(change []mode) (features string) {
+	for _, m := range change {
+		features = WithFeatures(features, m.feature)
+	}
+	return features
+}
+
+var settings struct {
+	once sync.Once
+	all  []Setting
+}
+
+// Settings lists every real GPU in every mode, from the oldest. A GPU's default mode comes first.
+func Settings() []Setting {
+	settings.once.Do(func() {
+		for _, gpu := range isa.GPUs() {
+			if !strings.HasPrefix(gpu.Name, "gfx") {
+				continue
+			}
+			plain, _ := isa.NewTarget(gpu.Name, "")
+			for _, change := range append([][]mode{nil}, otherModes(plain)...) {
+				t, _ := isa.NewTarget(gpu.Name, featuresOf(change))
+				s := Setting{Target: t, GPU: gpu.Name, Family: gpu.Group, Label: gpu.Name}
+				for _, m := range change {
+					s.Label += " " + m.name
+				}
+				if hasWaveChoice(gpu) {
+					s.Modes = append(s.Modes, waveMode(t.Wave32()).name)
+				}
+				if gpu.Major >= firstWithTrue16 {
+					s.Modes = append(s.Modes, halfMode(t.True16()).name)
+				}
+				settings.all = append(settings.all, s)
+			}
+		}
+	})
+	return settings.all
+}
+
+// IndexOf returns the place in Settings of a target's GPU and mode, or -1.
+func IndexOf(t *isa.Target) int {
+	name := t.GPU().Name
+	return slices.IndexFunc(Settings(), func(s Setting) bool {
+		return s.GPU == name && s.Wave32() == t.Wave32() && s.True16() == t.True16()
+	})
+}
+
+// Group is the settings that make the same of a subject.
+type Group struct {
+	Outcome
+	// Members are indices in Settings, and Where names them briefly.
+	Members []int
+	Where   string
+}
+
+// Matrix tries a subject on every setting. Groups that accept it come first.
+func Matrix(subject Subject) (groups []Group) {
+	for i, s := range Settings() {
+		outcome := subject.run(s.Target, false)
+		at := slices.IndexFunc(groups, func(g Group) bool {
+			return g.Text == outcome.Text && slices.Equal(g.Bytes, outcome.Bytes) && g.Refusal.Message == outcome.Refusal.Message
+		})
+		if at < 0 {
+			at, groups = len(groups), append(groups, Group{Outcome: outcome})
+		}
+		groups[at].Members = append(groups[at].Members, i)
+	}
+	for i := range groups {
+		groups[i].Where = describe(groups[i].Members)
+	}
+	slices.SortStableFunc(groups, func(x, y Group) int { return min(len(y.Bytes), 1) - min(len(x.Bytes), 1) })
+	return groups
+}
+
+// describe names a set of settings by whole families where it can, as in "GFX9 (CDNA), gfx906; gfx1200 with true16".
+func describe(members []int) string {
+	all := Settings()
+	if len(members) == len(all) {
+		return "every GPU"
+	}
+	var conditions []string
+	names := map[string][]string{}
+	add := func(name, condition string) {
+		if names[condition] == nil {
+			conditions = append(conditions, condition)
+		}
+		names[condition] = append(names[condition], name)
+	}
+	for first := 0; first < len(all); {
+		var gpus, needs []string
+		whole, family := true, all[first].Family
+		for first < len(all) && all[first].Family == family {
+			end := first
+			for end < len(all) && all[end].GPU == all[first].GPU {
+				end++
+			}
+			condition, present := conditionOf(first, end, members)
+			if present {
+				gpus, needs = append(gpus, all[first].GPU), append(needs, condition)
+			}
+			whole, first = whole && present && condition == needs[0], end
+		}
+		if whole {
+			gpus = []string{family}
+		}
+		for i, name := range gpus {
+			add(name, needs[i])
+		}
+	}
+	var clauses []string
+	for _, condition := range conditions {
+		clause := strings.Join(names[condition], ", ")
+		if len(names[condition]) > 1 && condition != "" {
+			clause += ", each"
+		}
+		clauses = append(clauses, clause+condition)
+	}
+	return strings.Join(clauses, "; ")
+}
+
+// conditionOf says which of one GPU's settings, from first to before end, are members.
+func conditionOf(first, end int, members []int) (condition string, present bool) {
+	var in [][]string
+	for i := first; i < end; i++ {
+		if slices.Contains(members, i) {
+			in = append(in, Settings()[i].Modes)
+		}
+	}
+	if len(in) == 0 || len(in) == end-first {
+		return "", len(in) > 0
+	}
+	if len(in) == 2 {
+		for _, name := range in[0] {
+			if slices.Contains(in[1], name) {
+				return " with " + name, true
+			}
+		}
+	}
+	var choices []string
+	for _, modes := range in {
+		choices = append(choices, strings.Join(modes, " and "))
+	}
+	return " with " + strings.Join(choices, ", or "), true
+}
+
+// byDistance orders indices in Settings by how near they are to one of them. Of two as near, the newer is first.
+func byDistance(indices []int, from int) []int {
+	distance := func(i int) int { return max(2*(i-from), 2*(from-i)+1) }
+	indices = slices.Clone(indices)
+	slices.SortFunc(indices, func(x, y int) int { return distance(x) - distance(y) })
+	return indices
+}
+
+// Contrast returns the setting that is most worth comparing with one that accepts the subject: the nearest
+// that accepts it with other fields, or else the nearest that accepts it at all.
+func Contrast(subject Subject, groups []Group, from int) int {
+	all, best := Settings(), from
+	var accepting []int
+	for _, g := range groups {
+		for _, i := range g.Members {
+			// The first of each family in a group stands for the rest.
+			seen := len(accepting) > 0 && all[accepting[len(accepting)-1]].Family == all[i].Family && i != g.Members[0]
+			if g.OK() && !seen && i != from {
+				accepting = append(accepting, i)
+			}
+		}
+	}
+	own := subject.On(all[from].Target).Fields
+	for _, i := range byDistance(accepting, from) {
+		pairs := Compare(own, subject.On(all[i].Target).Fields)
+		if slices.ContainsFunc(pairs, func(d Difference) bool { return d.Moved() || d.Changed() }) {
+			return i
+		}
+		if best == from {
+			best = i
+		}
+	}
+	return best
+}
