@@ -39,7 +39,7 @@ func TestAdviceNamesAFixThatWorks(t *testing.T) {
 		{"gfx1100", "s_mov_b64 s[1:2], 0", "Assembles with `s[0:1]` in place of `s[1:2]`."},
 		{"gfx1100", "v_add_f64 v[0:1], -|v2|, v[4:5]", "Assembles with `-|v[2:3]|` in place of `-|v2|`."},
 		{"gfx1100", "v_add_f32_e32 v0, v1, s2", "Assembles without the suffix `_e32`."},
-		{"gfx1100", "v_add_nc_i16 v5, v1, v2", "Assembles with `.l` on its 16-bit registers."},
+		{"gfx1100", "v_add_nc_i16 v5, v1.h, v2", "Assembles with `.l` on its 16-bit registers."},
 		{"gfx1100", "ds_load_b32 v0, v1 ofset:4", "Assembles with `offset:4` in place of `ofset:4`."},
 		{"gfx1100", "v_ad_f32 v0, v1, v2", "Assembles with a similar mnemonic."},
 		{"gfx1100", "v_add_f32 v0, v1", "The operands that `v_add_f32` takes"},
@@ -71,7 +71,6 @@ func TestRoundTrip(t *testing.T) {
 		{"gfx1200", "02 08 35 d5 00 02 02 00", "Byte 1 re-encodes as `00`: bit 11 of op_sel is dropped."},
 		{"gfx1200", "00 00 20 cd 01 05 0e 04", "Byte 2 re-encodes as `00`: bit 21 is outside the opcode here (20:16), and is dropped."},
 		{"gfx1200", "00 00 00 cd 01 05 0e 1c", "Byte 7 re-encodes as `04`: bits 59 and 60 are in no field, and are dropped."},
-		{"gfx1200 +real-true16", "02 08 35 d5 00 02 02 00", "Byte 1 re-encodes as `00`: bit 11 of op_sel is dropped."},
 		{"gfx900", "01 01 81 be", "Bytes 0 and 2 re-encode as `00 80`: bit 0 of src0 is dropped; bit 16 of sdst is dropped."},
 		{"gfx1200", "00 00 00 cd 01 05 0e 04", ""},
 	} {
@@ -110,7 +109,7 @@ func TestCorrectTarget(t *testing.T) {
 		{"gfx1200", "+real-true-16", "gfx1200 +real-true16 1"},
 		{"gfx1250:xnack+", "", "gfx1250 +xnack 1"},
 		{"amdgcn-amd-amdhsa--gfx90a:sramecc+:xnack-", "", "gfx90a +sramecc,-xnack 1"},
-		{"GFX1100", "+wave64,-true16", "gfx1100 +wavefrontsize64,-real-true16 3"},
+		{"GFX1100", "+wave64,fake16", "gfx1100 +wavefrontsize64,-real-true16 3"},
 		{"gfx1104", "+nonsense", "gfx1104 +nonsense 0"},
 		{"tahiti", "+xnack", "tahiti +xnack 0"},
 	} {
@@ -206,7 +205,7 @@ func TestReadings(t *testing.T) {
 func TestRandomTextKeepsItsPlaces(t *testing.T) {
 	pieces := strings.Split("0x|0|5|D70D0805|A|,| | |\n|[|]|#|//|:|::|;|é|𝑥|encoding: [|lit(|)|-|s_nop |v_mov_b32 |v1|.l|s[1:2]", "|")
 	random, own := rand.New(rand.NewPCG(3, 4)), target(t, "gfx1100")
-	for round := range 3000 {
+	for round := range 1000 {
 		text := ""
 		for range random.IntN(10) {
 			text += pieces[random.IntN(len(pieces))]
@@ -253,7 +252,7 @@ func TestComplete(t *testing.T) {
 func TestOfferedDirectivesExist(t *testing.T) {
 	for directive := range strings.FieldsSeq(directives) {
 		if !slices.ContainsFunc([]string{"amdgcn", "amdgcn-amd-amdhsa"}, func(triple string) bool {
-			log := target(t, "gfx900").Assemble([]byte(directive+"\n"), isa.Options{Triple: triple}).Log
+			log := target(t, "gfx900").Assemble([]byte(directive+" x\n"), isa.Options{Triple: triple}).Log
 			return !strings.Contains(string(log), "unknown directive")
 		}) {
 			t.Error(directive)

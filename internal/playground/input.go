@@ -7,6 +7,7 @@ import (
 
 	"github.com/wavecheck/wavecheck/filecheck"
 	"github.com/wavecheck/wavecheck/internal/cmdline"
+	"github.com/wavecheck/wavecheck/internal/explain"
 	"github.com/wavecheck/wavecheck/internal/filecheckcmd"
 	"github.com/wavecheck/wavecheck/internal/textfile"
 	"github.com/wavecheck/wavecheck/internal/tool"
@@ -28,6 +29,8 @@ type Input struct {
 	Filecheck string
 	// Errors has FileCheck read llvm-mc's messages too, and lets llvm-mc fail.
 	Errors bool
+	// Reading says how the source writes its bytes in Disassemble mode. If it is empty, that is guessed.
+	Reading string
 	// Files are there for .include to find.
 	Files []File
 }
@@ -85,6 +88,9 @@ type pipeline struct {
 	source, checks      []byte
 	// inline reports that the checks are the source's own comments.
 	inline bool
+	// reading is empty unless the source is bytes. converted reports that they have been rewritten for -hex.
+	reading   explain.Reading
+	converted bool
 }
 
 func newPipeline(in *Input) (*pipeline, error) {
@@ -94,6 +100,9 @@ func newPipeline(in *Input) (*pipeline, error) {
 		if p.mcWords, err = in.Flags.words(in.Mode); err != nil {
 			return nil, err
 		}
+	}
+	if in.Mode == disassembleMode {
+		p.readBytes()
 	}
 	if p.checkWords, err = cmdline.Split(in.Filecheck); err != nil {
 		return nil, errors.New("In the FileCheck flags, " + err.Error() + ".")

@@ -6,10 +6,50 @@ import "github.com/wavecheck/wavecheck/internal/playground/wire"
 
 func dispatch(operation string, r *wire.Reader, w *wire.Writer) bool {
 	switch operation {
+	case "advise":
+		var request AdviseRequest
+		if request.read(r); r.Valid() {
+			Advise(&request).write(w)
+		}
+	case "adviseFlags":
+		var request AdviseFlagsRequest
+		if request.read(r); r.Valid() {
+			AdviseFlags(&request).write(w)
+		}
+	case "bits":
+		var request BitsRequest
+		if request.read(r); r.Valid() {
+			Bits(&request).write(w)
+		}
+	case "compareFields":
+		var request CompareFieldsRequest
+		if request.read(r); r.Valid() {
+			CompareFields(&request).write(w)
+		}
+	case "complete":
+		var request CompleteRequest
+		if request.read(r); r.Valid() {
+			Complete(&request).write(w)
+		}
+	case "describeMnemonic":
+		var request DescribeMnemonicRequest
+		if request.read(r); r.Valid() {
+			DescribeMnemonic(&request).write(w)
+		}
+	case "flip":
+		var request FlipRequest
+		if request.read(r); r.Valid() {
+			Flip(&request).write(w)
+		}
 	case "listTargets":
 		var request ListTargetsRequest
 		if request.read(r); r.Valid() {
 			ListTargets(&request).write(w)
+		}
+	case "matrix":
+		var request MatrixRequest
+		if request.read(r); r.Valid() {
+			Matrix(&request).write(w)
 		}
 	case "open":
 		var request OpenRequest
@@ -31,6 +71,11 @@ func dispatch(operation string, r *wire.Reader, w *wire.Writer) bool {
 		if request.read(r); r.Valid() {
 			Script(&request).write(w)
 		}
+	case "searchMnemonics":
+		var request SearchMnemonicsRequest
+		if request.read(r); r.Valid() {
+			SearchMnemonics(&request).write(w)
+		}
 	case "share":
 		var request ShareRequest
 		if request.read(r); r.Valid() {
@@ -40,6 +85,141 @@ func dispatch(operation string, r *wire.Reader, w *wire.Writer) bool {
 		return false
 	}
 	return true
+}
+
+func (v *Advice) write(w *wire.Writer) {
+	if v == nil {
+		w.Null()
+		return
+	}
+	w.Open('{')
+	w.Key("text")
+	w.String(v.Text)
+	w.Key("fixes")
+	w.Open('[')
+	for i := range v.Fixes {
+		v.Fixes[i].write(w)
+	}
+	w.Close(']')
+	w.Key("forms")
+	w.Open('[')
+	for i := range v.Forms {
+		v.Forms[i].write(w)
+	}
+	w.Close(']')
+	w.Close('}')
+}
+
+func (v *AdviseFlagsRequest) read(r *wire.Reader) {
+	for r.Open('{'); r.More('}'); {
+		switch r.Key() {
+		case "flags":
+			v.Flags.read(r)
+		default:
+			r.Reject()
+		}
+	}
+}
+
+func (v *AdviseFlagsResponse) write(w *wire.Writer) {
+	if v == nil {
+		w.Null()
+		return
+	}
+	w.Open('{')
+	w.Key("advice")
+	w.Open('[')
+	for i := range v.Advice {
+		v.Advice[i].write(w)
+	}
+	w.Close(']')
+	w.Close('}')
+}
+
+func (v *AdviseRequest) read(r *wire.Reader) {
+	for r.Open('{'); r.More('}'); {
+		switch r.Key() {
+		case "flags":
+			v.Flags.read(r)
+		case "places":
+			for r.Open('['); r.More(']'); {
+				v.Places = append(v.Places, *new(Place))
+				v.Places[len(v.Places)-1].read(r)
+			}
+		default:
+			r.Reject()
+		}
+	}
+}
+
+func (v *AdviseResponse) write(w *wire.Writer) {
+	if v == nil {
+		w.Null()
+		return
+	}
+	w.Open('{')
+	w.Key("answers")
+	w.Open('[')
+	for i := range v.Answers {
+		v.Answers[i].write(w)
+	}
+	w.Close(']')
+	w.Close('}')
+}
+
+func (v *Answer) write(w *wire.Writer) {
+	if v == nil {
+		w.Null()
+		return
+	}
+	w.Open('{')
+	w.Key("advice")
+	w.Open('[')
+	for i := range v.Advice {
+		v.Advice[i].write(w)
+	}
+	w.Close(']')
+	w.Close('}')
+}
+
+func (v *BitsRequest) read(r *wire.Reader) {
+	for r.Open('{'); r.More('}'); {
+		switch r.Key() {
+		case "focus":
+			v.Focus.read(r)
+		default:
+			r.Reject()
+		}
+	}
+}
+
+func (v *BitsResponse) write(w *wire.Writer) {
+	if v == nil {
+		w.Null()
+		return
+	}
+	w.Open('{')
+	w.Key("text")
+	w.String(v.Text)
+	w.Key("bytes")
+	w.String(v.Bytes)
+	w.Key("format")
+	w.String(v.Format)
+	w.Key("fields")
+	w.Open('[')
+	for i := range v.Fields {
+		v.Fields[i].write(w)
+	}
+	w.Close(']')
+	w.Key("note")
+	w.String(v.Note)
+	w.Key("lost")
+	w.Open('[')
+	for i := range v.Lost {
+		w.Int(v.Lost[i])
+	}
+	w.Close(']')
+	w.Close('}')
 }
 
 func (v *Capture) write(w *wire.Writer) {
@@ -84,6 +264,117 @@ func (v *Check) write(w *wire.Writer) {
 	w.Close('}')
 }
 
+func (v *Choices) write(w *wire.Writer) {
+	if v == nil {
+		w.Null()
+		return
+	}
+	w.Open('{')
+	w.Key("kind")
+	w.String(v.Kind)
+	w.Key("words")
+	w.Open('[')
+	for i := range v.Words {
+		w.String(v.Words[i])
+	}
+	w.Close(']')
+	w.Close('}')
+}
+
+func (v *CompareFieldsRequest) read(r *wire.Reader) {
+	for r.Open('{'); r.More('}'); {
+		switch r.Key() {
+		case "focus":
+			v.Focus.read(r)
+		case "left":
+			v.Left = r.String()
+		case "right":
+			v.Right = r.String()
+		default:
+			r.Reject()
+		}
+	}
+}
+
+func (v *CompareFieldsResponse) write(w *wire.Writer) {
+	if v == nil {
+		w.Null()
+		return
+	}
+	w.Open('{')
+	w.Key("pairs")
+	w.Open('[')
+	for i := range v.Pairs {
+		v.Pairs[i].write(w)
+	}
+	w.Close(']')
+	w.Close('}')
+}
+
+func (v *CompleteRequest) read(r *wire.Reader) {
+	for r.Open('{'); r.More('}'); {
+		switch r.Key() {
+		case "gpu":
+			v.GPU = r.String()
+		case "features":
+			v.Features = r.String()
+		case "filecheck":
+			v.Filecheck = r.String()
+		case "line":
+			v.Line = r.String()
+		default:
+			r.Reject()
+		}
+	}
+}
+
+func (v *CompleteResponse) write(w *wire.Writer) {
+	if v == nil {
+		w.Null()
+		return
+	}
+	w.Open('{')
+	w.Key("typed")
+	w.String(v.Typed)
+	w.Key("choices")
+	w.Open('[')
+	for i := range v.Choices {
+		v.Choices[i].write(w)
+	}
+	w.Close(']')
+	w.Close('}')
+}
+
+func (v *DescribeMnemonicRequest) read(r *wire.Reader) {
+	for r.Open('{'); r.More('}'); {
+		switch r.Key() {
+		case "gpu":
+			v.GPU = r.String()
+		case "features":
+			v.Features = r.String()
+		case "mnemonic":
+			v.Mnemonic = r.String()
+		default:
+			r.Reject()
+		}
+	}
+}
+
+func (v *DescribeMnemonicResponse) write(w *wire.Writer) {
+	if v == nil {
+		w.Null()
+		return
+	}
+	w.Open('{')
+	w.Key("forms")
+	w.Open('[')
+	for i := range v.Forms {
+		v.Forms[i].write(w)
+	}
+	w.Close(']')
+	w.Close('}')
+}
+
 func (v *Failure) write(w *wire.Writer) {
 	if v == nil {
 		w.Null()
@@ -118,6 +409,54 @@ func (v *Family) write(w *wire.Writer) {
 	w.Close('}')
 }
 
+func (v *Field) write(w *wire.Writer) {
+	if v == nil {
+		w.Null()
+		return
+	}
+	w.Open('{')
+	w.Key("name")
+	w.String(v.Name)
+	w.Key("pieces")
+	w.Open('[')
+	for i := range v.Pieces {
+		v.Pieces[i].write(w)
+	}
+	w.Close(']')
+	w.Key("position")
+	w.String(v.Position)
+	w.Key("value")
+	w.String(v.Value)
+	w.Key("meaning")
+	w.String(v.Meaning)
+	w.Key("operands")
+	w.Open('[')
+	for i := range v.Operands {
+		v.Operands[i].write(w)
+	}
+	w.Close(']')
+	w.Close('}')
+}
+
+func (v *FieldPair) write(w *wire.Writer) {
+	if v == nil {
+		w.Null()
+		return
+	}
+	w.Open('{')
+	w.Key("name")
+	w.String(v.Name)
+	w.Key("left")
+	v.Left.write(w)
+	w.Key("right")
+	v.Right.write(w)
+	w.Key("moved")
+	w.Bool(v.Moved)
+	w.Key("changed")
+	w.Bool(v.Changed)
+	w.Close('}')
+}
+
 func (v *File) read(r *wire.Reader) {
 	for r.Open('{'); r.More('}'); {
 		switch r.Key() {
@@ -141,6 +480,21 @@ func (v *File) write(w *wire.Writer) {
 	w.String(v.Name)
 	w.Key("text")
 	w.String(v.Text)
+	w.Close('}')
+}
+
+func (v *Fix) write(w *wire.Writer) {
+	if v == nil {
+		w.Null()
+		return
+	}
+	w.Open('{')
+	w.Key("title")
+	w.String(v.Title)
+	w.Key("line")
+	w.String(v.Line)
+	w.Key("flags")
+	v.Flags.write(w)
 	w.Close('}')
 }
 
@@ -174,6 +528,84 @@ func (v *Flags) write(w *wire.Writer) {
 	w.Close('}')
 }
 
+func (v *FlipRequest) read(r *wire.Reader) {
+	for r.Open('{'); r.More('}'); {
+		switch r.Key() {
+		case "focus":
+			v.Focus.read(r)
+		case "bit":
+			v.Bit = r.Int()
+		case "written":
+			v.Written = r.String()
+		case "expanded":
+			v.Expanded = r.Bool()
+		case "unresolved":
+			v.Unresolved = r.Bool()
+		default:
+			r.Reject()
+		}
+	}
+}
+
+func (v *FlipResponse) write(w *wire.Writer) {
+	if v == nil {
+		w.Null()
+		return
+	}
+	w.Open('{')
+	w.Key("written")
+	w.String(v.Written)
+	w.Key("refusal")
+	w.String(v.Refusal)
+	w.Close('}')
+}
+
+func (v *Focus) read(r *wire.Reader) {
+	for r.Open('{'); r.More('}'); {
+		switch r.Key() {
+		case "gpu":
+			v.GPU = r.String()
+		case "features":
+			v.Features = r.String()
+		case "reading":
+			v.Reading = r.String()
+		case "line":
+			v.Line = r.String()
+		case "column":
+			v.Column = r.Int()
+		case "text":
+			v.Text = r.String()
+		case "bytes":
+			v.Bytes = r.String()
+		default:
+			r.Reject()
+		}
+	}
+}
+
+func (v *Form) write(w *wire.Writer) {
+	if v == nil {
+		w.Null()
+		return
+	}
+	w.Open('{')
+	w.Key("syntax")
+	w.String(v.Syntax)
+	w.Key("format")
+	w.String(v.Format)
+	w.Key("opcode")
+	w.Int(v.Opcode)
+	w.Key("size")
+	w.Int(v.Size)
+	w.Key("operands")
+	w.Open('[')
+	for i := range v.Operands {
+		v.Operands[i].write(w)
+	}
+	w.Close(']')
+	w.Close('}')
+}
+
 func (v *GPU) write(w *wire.Writer) {
 	if v == nil {
 		w.Null()
@@ -202,6 +634,8 @@ func (v *Input) read(r *wire.Reader) {
 			v.Filecheck = r.String()
 		case "errors":
 			v.Errors = r.Bool()
+		case "reading":
+			v.Reading = r.String()
 		case "files":
 			for r.Open('['); r.More(']'); {
 				v.Files = append(v.Files, *new(File))
@@ -260,6 +694,38 @@ func (v *ListTargetsResponse) write(w *wire.Writer) {
 	w.Close('}')
 }
 
+func (v *MatrixRequest) read(r *wire.Reader) {
+	for r.Open('{'); r.More('}'); {
+		switch r.Key() {
+		case "focus":
+			v.Focus.read(r)
+		default:
+			r.Reject()
+		}
+	}
+}
+
+func (v *MatrixResponse) write(w *wire.Writer) {
+	if v == nil {
+		w.Null()
+		return
+	}
+	w.Open('{')
+	w.Key("subject")
+	w.String(v.Subject)
+	w.Key("groups")
+	w.Open('[')
+	for i := range v.Groups {
+		v.Groups[i].write(w)
+	}
+	w.Close(']')
+	w.Key("left")
+	w.String(v.Left)
+	w.Key("right")
+	w.String(v.Right)
+	w.Close('}')
+}
+
 func (v *OpenRequest) read(r *wire.Reader) {
 	for r.Open('{'); r.More('}'); {
 		switch r.Key() {
@@ -290,6 +756,45 @@ func (v *OpenResponse) write(w *wire.Writer) {
 	w.Close('}')
 }
 
+func (v *Operand) write(w *wire.Writer) {
+	if v == nil {
+		w.Null()
+		return
+	}
+	w.Open('{')
+	w.Key("names")
+	w.String(v.Names)
+	w.Key("accepts")
+	w.String(v.Accepts)
+	w.Close('}')
+}
+
+func (v *Piece) write(w *wire.Writer) {
+	if v == nil {
+		w.Null()
+		return
+	}
+	w.Open('{')
+	w.Key("high")
+	w.Int(v.High)
+	w.Key("low")
+	w.Int(v.Low)
+	w.Close('}')
+}
+
+func (v *Place) read(r *wire.Reader) {
+	for r.Open('{'); r.More('}'); {
+		switch r.Key() {
+		case "focus":
+			v.Focus.read(r)
+		case "message":
+			v.Message = r.String()
+		default:
+			r.Reject()
+		}
+	}
+}
+
 func (v *Problem) write(w *wire.Writer) {
 	if v == nil {
 		w.Null()
@@ -308,6 +813,31 @@ func (v *Problem) write(w *wire.Writer) {
 	w.String(string(v.Severity))
 	w.Key("message")
 	w.String(v.Message)
+	w.Close('}')
+}
+
+func (v *ResultGroup) write(w *wire.Writer) {
+	if v == nil {
+		w.Null()
+		return
+	}
+	w.Open('{')
+	w.Key("where")
+	w.String(v.Where)
+	w.Key("settings")
+	w.Open('[')
+	for i := range v.Settings {
+		w.String(v.Settings[i])
+	}
+	w.Close(']')
+	w.Key("current")
+	w.Bool(v.Current)
+	w.Key("text")
+	w.String(v.Text)
+	w.Key("bytes")
+	w.String(v.Bytes)
+	w.Key("refusal")
+	w.String(v.Refusal)
 	w.Close('}')
 }
 
@@ -368,6 +898,8 @@ func (v *RunResponse) write(w *wire.Writer) {
 	w.Close(']')
 	w.Key("target")
 	v.Target.write(w)
+	w.Key("reading")
+	w.String(v.Reading)
 	w.Key("output")
 	w.String(v.Output)
 	w.Key("log")
@@ -420,6 +952,36 @@ func (v *ScriptResponse) write(w *wire.Writer) {
 	w.Open('{')
 	w.Key("script")
 	w.String(v.Script)
+	w.Close('}')
+}
+
+func (v *SearchMnemonicsRequest) read(r *wire.Reader) {
+	for r.Open('{'); r.More('}'); {
+		switch r.Key() {
+		case "gpu":
+			v.GPU = r.String()
+		case "features":
+			v.Features = r.String()
+		case "query":
+			v.Query = r.String()
+		default:
+			r.Reject()
+		}
+	}
+}
+
+func (v *SearchMnemonicsResponse) write(w *wire.Writer) {
+	if v == nil {
+		w.Null()
+		return
+	}
+	w.Open('{')
+	w.Key("mnemonics")
+	w.Open('[')
+	for i := range v.Mnemonics {
+		w.String(v.Mnemonics[i])
+	}
+	w.Close(']')
 	w.Close('}')
 }
 
@@ -491,6 +1053,8 @@ func (v *Target) write(w *wire.Writer) {
 	w.Open('{')
 	w.Key("gpu")
 	w.String(v.GPU)
+	w.Key("features")
+	w.String(v.Features)
 	w.Key("wave32")
 	v.Wave32.write(w)
 	w.Key("true16")

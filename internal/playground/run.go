@@ -25,6 +25,8 @@ type RunResponse struct {
 	Notes []string
 	// Target is null in Text mode, and when the flags name no GPU that we know.
 	Target *Target
+	// Reading is how the source was read, if it is bytes.
+	Reading string
 	// Output is the text that FileCheck reads.
 	Output string
 	// Log and CheckLog are the standard error of llvm-mc and of FileCheck.
@@ -48,6 +50,7 @@ func Run(request *RunRequest) *RunResponse {
 		return r
 	}
 	r.Command, r.Inline = p.command(), p.inline
+	r.addReading(p)
 	if p.hasMark() {
 		r.Notes = append(r.Notes, "Dropped a byte order mark, which LLVM would read as text.")
 	}

@@ -110,9 +110,9 @@ func TestHandle(t *testing.T) {
 
 func TestTargetDefaults(t *testing.T) {
 	for flags, want := range map[Flags]Target{
-		{Mcpu: "gfx1100"}:                        {"gfx1100", Switch{On: true, Default: true}, Switch{On: true, Default: true}},
-		{Mcpu: "gfx1200", Mattr: "+real-true16"}: {"gfx1200", Switch{On: true, Default: true}, Switch{On: true}},
-		{Mcpu: "gfx1100", MC: "--mcpu=tahiti"}:   {"gfx600", Switch{Fixed: true}, Switch{Fixed: true}},
+		{Mcpu: "gfx1100"}:                        {"gfx1100", "", Switch{On: true, Default: true}, Switch{On: true, Default: true}},
+		{Mcpu: "gfx1200", Mattr: "+real-true16"}: {"gfx1200", "+real-true16", Switch{On: true, Default: true}, Switch{On: true}},
+		{Mcpu: "gfx1100", MC: "--mcpu=tahiti"}:   {"gfx600", "", Switch{Fixed: true}, Switch{Fixed: true}},
 	} {
 		if got := Run(&RunRequest{Input{Mode: assembleMode, Flags: flags}}).Target; *got != want {
 			t.Errorf("%v: %v", flags, got)

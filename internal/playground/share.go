@@ -92,6 +92,9 @@ func embedSnippet(in *Input, site string) string {
 	if in.Mode != assembleMode {
 		tag += htmlAttribute("mode", in.Mode)
 	}
+	if in.Mode == disassembleMode {
+		tag += htmlAttribute("reading", in.Reading)
+	}
 	if in.Mode != textMode {
 		tag += htmlAttribute("mcpu", in.Flags.Mcpu) + htmlAttribute("mattr", in.Flags.Mattr) + htmlAttribute("mc", in.Flags.MC)
 		if in.Errors {

@@ -10,7 +10,7 @@ import (
 
 // Target is the GPU and the modes that the flags chose.
 type Target struct {
-	GPU            string
+	GPU, Features  string
 	Wave32, True16 Switch
 }
 
@@ -32,9 +32,10 @@ func describeTarget(t *isa.Target) *Target {
 	gpu := t.GPU()
 	plain, _ := isa.NewTarget(gpu.Name, "") // The name is a known one.
 	return &Target{
-		GPU:    gpu.Name,
-		Wave32: Switch{On: t.Wave32(), Default: plain.Wave32(), Fixed: gpu.Major < firstWithWave32},
-		True16: Switch{On: t.True16(), Default: plain.True16(), Fixed: gpu.Major < firstWithTrue16},
+		GPU:      gpu.Name,
+		Features: t.Features(),
+		Wave32:   Switch{On: t.Wave32(), Default: plain.Wave32(), Fixed: gpu.Major < firstWithWave32},
+		True16:   Switch{On: t.True16(), Default: plain.True16(), Fixed: gpu.Major < firstWithTrue16},
 	}
 }
 

@@ -13,6 +13,8 @@ const defaults = {
   mc: "",
   filecheck: "",
   errors: "",
+  reading: "",
+  encoding: "",
   line: "",
   panel: "",
 };
@@ -21,7 +23,7 @@ const defaults = {
 export type State = Readonly<typeof defaults> & Fields;
 
 /** Fields that say where the user is looking. Changing them is not an edit, and runs nothing. */
-const viewFields = new Set(["line", "panel"]);
+const viewFields = new Set(["encoding", "line", "panel"]);
 
 /** An opened file is kept under this prefix and its name. */
 export const filePrefix = "file:";
@@ -53,9 +55,9 @@ export function flagsOf({ mcpu, mattr, mc }: State): Flags {
 }
 
 export function inputOf(state: State): Input {
-  const { mode, source, checks, filecheck } = state;
+  const { mode, source, checks, filecheck, reading } = state;
   const files = Object.entries(state)
     .filter(([name, text]) => name.startsWith(filePrefix) && text !== undefined)
     .map(([name, text = ""]) => ({ name: name.slice(filePrefix.length), text }));
-  return { mode, source, checks, filecheck, flags: flagsOf(state), errors: state.errors === "1", files };
+  return { mode, source, checks, filecheck, reading, flags: flagsOf(state), errors: state.errors === "1", files };
 }
