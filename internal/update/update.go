@@ -53,6 +53,11 @@ func Update(test *lit.Test, options Options) (*Result, *lit.Error) {
 	// What is written must pass: output that comes out of order, say, cannot be checked line by line.
 	updated := lit.Parse(test.Name, written.text(lit.LineEnd(test.Source)))
 	if err := written.obstacle(test, updated, updated.Run(lit.Options{ReadFile: options.ReadFile}), "would fail with the new checks"); err != nil {
+		for _, gap := range unchecked {
+			if written[updated.Runs[gap.run].Line-1].origin == err.Line {
+				err.Message += "; it needs a prefix of its own to check the case at line " + strconv.Itoa(written[gap.line-1].origin)
+			}
+		}
 		return nil, err
 	}
 	result := &Result{Text: updated.Source}

@@ -99,6 +99,11 @@ func TestRefusals(t *testing.T) {
 		{plain + "// CHECK: x\n// RUN: llc < %s | FileCheck %s\ns_nop 0\n", "llc is not part", 3},
 		{plain + "// CHECK: x\ns_bogus\n", "invalid instruction (line 3)", 1},
 		{"// RUN: " + mc + " %s\ns_nop 0\n", "no RUN line has FileCheck", 0},
+		{
+			"// RUN: not " + mc + " -mcpu=gfx900 %s 2>&1 | FileCheck --implicit-check-not=error: %s\n" +
+				"// RUN: not " + mc + " -mcpu=gfx1010 %s 2>&1 | FileCheck %s\ns_nop\ns_code_end\n",
+			"needs a prefix of its own to check the case at line 4", 1,
+		},
 		{plain, "would fail with the new checks", 1},
 	} {
 		if _, err := Update(lit.Parse("a.s", c.source), Options{}); err == nil || err.Line != c.line || !strings.Contains(err.Message, c.want) {
