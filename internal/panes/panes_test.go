@@ -85,3 +85,18 @@ func TestFillErrors(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
+
+func FuzzSplitAndMerge(f *testing.F) {
+	for _, c := range pairs {
+		f.Add(c.file)
+	}
+	f.Fuzz(func(t *testing.T, source string) {
+		split, err := Split(lit.Parse("a.s", source), 0, lit.Options{})
+		if err != nil {
+			return
+		}
+		if text, err := Merge(split); err == nil && !lit.HasRunLines(text) {
+			t.Errorf("merged to a file without a RUN line:\n%s", text)
+		}
+	})
+}

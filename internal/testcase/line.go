@@ -142,6 +142,8 @@ func Escape(text string) string {
 			}
 			out.WriteString("}}")
 			i += run - 1
+		case c == '.' && i == len(text)-1 && strings.HasSuffix(text, "END."):
+			out.WriteString("{{[.]}}")
 		case c == ':' && slices.ContainsFunc([]string{"RUN", "XFAIL", "REQUIRES", "UNSUPPORTED", "DEFINE"},
 			func(keyword string) bool { return strings.HasSuffix(text[:i], keyword) }):
 			out.WriteString("{{:}}")

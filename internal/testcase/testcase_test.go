@@ -22,7 +22,7 @@ func TestGroup(t *testing.T) {
 }
 
 func TestEscapedTextMatchesItself(t *testing.T) {
-	for _, text := range []string{"v[[1]]", "a{{b}}", "[[[{{x", "{[[y", "[{{z", "RUN: x", "a]] }}"} {
+	for _, text := range []string{"v[[1]]", "a{{b}}", "[[[{{x", "{[[y", "[{{z", "RUN: x", "the END.", "a]] }}"} {
 		pattern := Escape(text)
 		result := filecheck.Check([]byte("CHECK: "+pattern), []byte(text), filecheck.Options{MatchFullLines: true})
 		if result.Verdict != filecheck.Pass || strings.Contains(pattern, "RUN:") {

@@ -175,7 +175,8 @@ func strip(test *lit.Test) draft {
 	d := make(draft, 0, test.Lines.Count())
 	for n, text := range test.Lines.All() {
 		line := testcase.Read(text)
-		switch isCheck := prefixes.Enables(line); {
+		keyword, _ := lit.Keyword(text)
+		switch isCheck := prefixes.Enables(line) && keyword != "RUN:"; {
 		case isCheck && line.Code != "":
 			d = append(d, draftLine{strings.TrimRight(text[:line.CommentAt], " \t"), n})
 		case !isCheck && (line.Code != "" || text[line.WordAt:] != unusedNote):
@@ -192,6 +193,9 @@ func (d *draft) setNote(marker string, options *Options) {
 	words := strings.Fields(arguments)
 	unique, sorted := slices.Contains(words, "--unique"), slices.Contains(words, "--sort")
 	options.Unique, options.Sort = options.Unique || unique, options.Sort || sorted
+	if _, keyword := lit.Keyword((*d)[0].text); keyword >= 0 {
+		generated = false // that line is lit's, and must stay
+	}
 	if generated && unique == options.Unique && sorted == options.Sort {
 		return
 	}

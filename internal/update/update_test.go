@@ -124,3 +124,18 @@ func TestWarnsOfACaseThatNoPrefixCanHold(t *testing.T) {
 		t.Errorf("got %+v, want a warning at line 6 for each RUN line", result.Warnings)
 	}
 }
+
+func FuzzUpdate(f *testing.F) {
+	f.Add(runs+"\ns_nop 1\n// GCN: x\n\ns_code_end\n", true)
+	f.Add(bytes+"\n0x00,0x00,0x80,0xbf\n\n0x00,0x00\n0x81,0xbf\n", true)
+	f.Add("// CHECK: "+plain+"a:\n.rept 2\ns_nop 0\n.endr\n.byte 1\n", false)
+	f.Fuzz(func(t *testing.T, source string, arrange bool) {
+		result, err := Update(lit.Parse("a.s", source), Options{Unique: arrange, Sort: arrange})
+		if err != nil {
+			return
+		}
+		if verdict := lit.Parse("a.s", result.Text).Run(lit.Options{}).Verdict; verdict != lit.Pass && verdict != lit.UnexpectedPass {
+			t.Errorf("the updated test gives %v:\n%s", verdict, result.Text)
+		}
+	})
+}
