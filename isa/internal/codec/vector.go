@@ -25,7 +25,10 @@ func carryRegister(t *target.Target) Reg {
 	return namedReg(table.RegVcc)
 }
 
-func printVCC(dst []byte, in *Inst, _ *table.Operand, _ *Arg) []byte {
+func printVCC(dst []byte, in *Inst, _ *table.Operand, arg *Arg) []byte {
+	if arg.Kind == ArgRegister && in.Form.Variant != table.VariantDefault {
+		return arg.Reg.AppendText(dst) // where both wave sizes are allowed, DPP and SDWA keep the one written
+	}
 	return carryRegister(in.Target).AppendText(dst)
 }
 

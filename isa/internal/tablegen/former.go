@@ -16,9 +16,12 @@ func takeFormerNames(row line) (line, []string) {
 	return row, nil
 }
 
-// addFormerNames offers a form under each of its former names. llvm-mc tries such a name in every variant, though it
+// addFormerNames offers a 64-bit form under each of its former names. llvm-mc tries such a name in every variant, though it
 // takes it only in the form's own, and its errors show this.
 func (m *model) addFormerNames(f form, names []string) {
+	if !slices.Contains(f.traits, "vop3") {
+		return
+	}
 	for _, name := range names {
 		for _, variant := range variants {
 			lay := *f.layout
