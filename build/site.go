@@ -110,6 +110,9 @@ func (s *site) addEngine() error {
 		return err
 	}
 	data, err := os.ReadFile(out)
+	if err == nil {
+		data, err = mergeDataSegments(data)
+	}
 	s.addAsset("engine.wasm", data)
 	return err
 }
