@@ -130,6 +130,23 @@ func appendList(dst []byte, packed int64, count, width int) []byte {
 	return dst
 }
 
+// decodeLanes follows llvm-mc, which for some forms takes a control or a list of lanes for a source's
+// operand code, and shows the constant that it stands for.
+func decodeLanes(d *Decoder, slot *table.Operand, arg *Arg) bool {
+	if slot.Number == table.NoNumber {
+		return true
+	}
+	if arg.Value == codeLiteral {
+		literal, ok := d.readLiteral(4)
+		arg.Value = int64(literal)
+		return ok
+	}
+	if value, ok := inlineValue(int(arg.Value), slot.Number); ok {
+		arg.Value = int64(uint32(value))
+	}
+	return true
+}
+
 // doubleControlProblem says why an instruction on the double-precision unit cannot have its control, if it cannot.
 func doubleControlProblem(in *Inst) string {
 	control := in.value(table.RoleDppCtrl)

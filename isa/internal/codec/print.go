@@ -26,6 +26,9 @@ func (in *Inst) print(dst []byte, onOperand func(index, start, end int)) []byte 
 		} else {
 			dst = in.appendModified(dst, slot, &in.Args[i])
 		}
+		if slot.Is(table.FlagImplied) && in.Form.Has(table.TraitVccInBars) && dst[before-1] == '|' {
+			dst = append(append(dst[:before-1], dst[before:]...), '|')
+		}
 		if len(dst) == start && slot.Notation != table.NotationGap {
 			dst = dst[:before]
 			continue

@@ -524,6 +524,7 @@ const (
 	TraitToExec
 	TraitPlainOpSel
 	TraitRereads
+	TraitVccInBars
 	TraitDpAlu
 	TraitVgprSource
 	TraitNoAbs
@@ -537,7 +538,7 @@ const (
 )
 
 // NumTraits is the number of values of Trait.
-const NumTraits = 60
+const NumTraits = 61
 
 // The values of Named.
 const (

@@ -16,14 +16,17 @@ func takeFormerNames(row line) (line, []string) {
 	return row, nil
 }
 
-// addFormerNames offers a 64-bit form under each of its former names. llvm-mc tries such a name in every variant, though it
-// takes it only in the form's own, and its errors show this.
+// addFormerNames offers a 64-bit form under each of its former names. llvm-mc tries a matrix instruction's in every variant,
+// though it takes it only in the form's own, and its errors show this.
 func (m *model) addFormerNames(f form, names []string) {
 	if !slices.Contains(f.traits, "vop3") {
 		return
 	}
 	for _, name := range names {
 		for _, variant := range variants {
+			if variant != f.variant && !slices.Contains(f.traits, "mai") {
+				continue
+			}
 			lay := *f.layout
 			lay.variant, lay.traits = variant, append(slices.Clone(lay.traits), "nodecode", "former")
 			m.forms = append(m.forms, form{name, f.opcode, f.needs, &lay})
