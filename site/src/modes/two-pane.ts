@@ -7,6 +7,9 @@ import { type Beside, besideGutter, showInstructions } from "../editor/instructi
 import { assemblySyntax, bytesSyntax, checksSyntax, type Syntax } from "../editor/syntax";
 import { showProblems } from "../editor/underlines";
 import type { Instruction, RunResponse } from "../engine/protocol.gen";
+import { advice } from "../explain/advice";
+import { completion, formsOnMnemonic } from "../explain/assistance";
+import { encodingSelect, readingSelect } from "../explain/encoding";
 import { type Fields, inputOf, type State } from "../state/state";
 import { h } from "../ui/dom";
 import { flagField, pane, toggleField } from "../ui/pane";
@@ -20,22 +23,25 @@ interface Layout {
 }
 
 function mount(app: App, until: AbortSignal, { syntax, placeholder, beside }: Layout): ModeView {
+  const assembly = beside === "bytes";
+  const assistance = [advice(app), assembly ? [completion(app, true), formsOnMnemonic(app)] : []];
   const source = fieldEditor(app, until, {
     field: "source",
     label: "Source",
     syntax,
     placeholder,
-    extensions: beside ? [besideGutter(beside), checkMarks] : [],
+    extensions: beside ? [besideGutter(beside, app.store), assistance, checkMarks] : [],
   });
   const checks = fieldEditor(app, until, {
     field: "checks",
     label: "Checks",
     syntax: checksSyntax,
     placeholder: beside ? "CHECK: lines go here, or in the source’s comments." : "CHECK: lines go here.",
-    extensions: [checkMarks],
+    extensions: [completion(app, false), checkMarks],
   });
   const size = h("span", { class: "pane-fact result" });
-  const sourceTools = beside ? [flagField(app, until, "mc", "llvm-mc"), size] : [];
+  const notation = assembly ? encodingSelect : readingSelect;
+  const sourceTools = beside ? [flagField(app, until, "mc", "llvm-mc"), notation(app, until), size] : [];
   const checkTools = [flagField(app, until, "filecheck", "FileCheck")];
   if (beside) checkTools.push(toggleField(app, until, "errors", "2>&1", "Let FileCheck read llvm-mc’s errors too"));
   const checksPane = pane("Checks", checkTools, checks.dom);
@@ -88,11 +94,11 @@ function converter(opposite: string, line: (instruction: Instruction) => string)
   return (from: State, outcome: Outcome | undefined): Fields => {
     const run = outcome?.run;
     if (from.mode !== opposite || !run?.instructions.length || run.inline || run.log) return {};
-    return { source: run.instructions.map((instruction) => `${line(instruction)}\n`).join(""), line: "" };
+    return { source: run.instructions.map((instruction) => `${line(instruction)}\n`).join(""), line: "", reading: "" };
   };
 }
 
-const assemblerPanels = ["output", "problems", "log"];
+const assemblerPanels = ["output", "bits", "gpus", "problems", "log", "instructions"];
 
 export const assembleMode: Mode = {
   id: "assemble",
