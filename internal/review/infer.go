@@ -61,6 +61,8 @@ func (s *side) infer(sample *sample, prefixes []string, options Options, guide *
 		return sample.best(candidates([]string{options.GPU}, sample.prefix, options), Chosen).setup
 	}
 	named := gpusNamedBy(sample.prefix)
+	// A file is named for the GPU that has its instructions, so its errors may be any other's.
+	trusted := len(named) > 0 || !sample.errors
 	if len(named) == 0 {
 		named = gpusNamedBy(path.Base(s.diff.path))
 	}
@@ -73,7 +75,7 @@ func (s *side) infer(sample *sample, prefixes []string, options Options, guide *
 		}
 	}
 	first := sample.best(append(likely, candidates(named, sample.prefix, options)...), Inferred)
-	if first.passed == sample.checks && first.GPU != "" || len(named) > 0 && !first.contradicted {
+	if first.passed == sample.checks && first.GPU != "" || len(named) > 0 && trusted && !first.contradicted {
 		return first.setup
 	}
 	var gpus []string
@@ -120,8 +122,12 @@ func featureChoices(gpu, prefix string, options Options) []string {
 	return []string{"", halves, "+wavefrontsize64", "+wavefrontsize64," + halves}
 }
 
-// gpusNamedBy returns the GPUs that a name such as "GFX11-W64" or "gfx90a_err.s" stands for.
+// gpusNamedBy returns the GPUs that a name such as "GFX11-W64", "VI" or "gfx90a_err.s" stands for.
 func gpusNamedBy(name string) []string {
+	family, _, _ := strings.Cut(strings.TrimPrefix(name, "NO"), "-")
+	if at := slices.Index([]string{"SI", "CI", "VI"}, family); at >= 0 {
+		name = "gfx" + strconv.Itoa(6+at)
+	}
 	name = strings.ToLower(name)
 	_, after, found := strings.Cut(name, "gfx")
 	end := 0

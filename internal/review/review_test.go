@@ -175,6 +175,15 @@ func TestVerification(t *testing.T) {
 	}
 }
 
+func TestErrorChecksAreNotTiedToTheFilesGPU(t *testing.T) {
+	for prefix, gpu := range map[string]string{"NOVI": "gfx8", "ERR": "gfx9"} {
+		patch := "--- a/gfx10.s\n+++ b/gfx10.s\n@@ -9,0 +9,2 @@\n+s_code_end\n+// " + prefix + ": :[[@LINE-1]]:1: error: instruction not supported\n"
+		if run := only(t, patch, Options{}).Runs[0]; run.Passed != 1 || !strings.HasPrefix(run.GPU, gpu) {
+			t.Errorf("%s: %+v", prefix, run)
+		}
+	}
+}
+
 func TestSeededEditsAreReportedExactly(t *testing.T) {
 	random := rand.New(rand.NewPCG(7, 9))
 	caseOf := func(n int) string {
