@@ -20,7 +20,7 @@ import (
 const defaultBase = "http://127.0.0.1:8080/"
 
 // modes lists the page's modes. The first is the default.
-var modes = []string{"assemble", "disassemble", "text"}
+var modes = []string{"assemble", "disassemble", "text", "test", "log", "patch"}
 
 const usage = `Print a link that opens a file in the playground, or print what a link holds.
 

@@ -74,6 +74,8 @@ func Test(test *lit.Test, result *lit.Result) []Finding {
 // Panes is one run of the page's two panes.
 type Panes struct {
 	Checks string
+	// Inline reports that Checks is the source, with the checks in its comments.
+	Inline bool
 	// Prefixes are FileCheck's; none means CHECK.
 	Prefixes []string
 	// Input is what FileCheck read, and Checked its result with Explain set, or nil.
@@ -92,7 +94,11 @@ func (p *Panes) Findings() (inChecks, inSource []Finding) {
 	if len(enabled) == 0 {
 		enabled["CHECK"] = true
 	}
-	inChecks = directives(lit.IndexLines(p.Checks), testcase.ReadBare, enabled, "the flags do not enable")
+	read := testcase.ReadBare
+	if p.Inline {
+		read = testcase.Read
+	}
+	inChecks = directives(lit.IndexLines(p.Checks), read, enabled, "the flags do not enable")
 	if p.Checked != nil {
 		inChecks = append(inChecks, partialTokens(p.Checked, p.Input)...)
 		inSource = p.unchecked()

@@ -8,9 +8,9 @@ import (
 	"github.com/wavecheck/wavecheck/filecheck"
 	"github.com/wavecheck/wavecheck/internal/cmdline"
 	"github.com/wavecheck/wavecheck/internal/explain"
-	"github.com/wavecheck/wavecheck/internal/filecheckcmd"
 	"github.com/wavecheck/wavecheck/internal/textfile"
 	"github.com/wavecheck/wavecheck/internal/tool"
+	"github.com/wavecheck/wavecheck/isa"
 )
 
 // The modes that have a source and its checks side by side.
@@ -88,6 +88,9 @@ type pipeline struct {
 	source, checks      []byte
 	// inline reports that the checks are the source's own comments.
 	inline bool
+	// assembly and checked are the tools' results, once they have run.
+	assembly *isa.Result
+	checked  *filecheck.Result
 	// reading is empty unless the source is bytes. converted reports that they have been rewritten for -hex.
 	reading   explain.Reading
 	converted bool
@@ -119,11 +122,7 @@ func newPipeline(in *Input) (*pipeline, error) {
 func (p *pipeline) usesAssembler() bool { return p.Mode != textMode }
 
 func (p *pipeline) sourceHasChecks() bool {
-	var options filecheck.Options
-	if command, _, _, _ := filecheckcmd.Parse(p.env("FileCheck"), p.checkArguments()); command != nil {
-		options = command.Options
-	}
-	return len(filecheck.Directives(p.source, options)) > 0
+	return len(filecheck.Directives(p.source, p.checkOptions())) > 0
 }
 
 func (p *pipeline) sourceName() string {

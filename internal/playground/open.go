@@ -36,6 +36,9 @@ func Open(request *OpenRequest) *OpenResponse {
 }
 
 func pickMode(name, text string) string {
+	if mode := wholeTextMode(name, text); mode != "" {
+		return mode
+	}
 	switch strings.ToLower(name[strings.LastIndexByte(name, '.')+1:]) {
 	case "s", "asm", "inc":
 		return assembleMode

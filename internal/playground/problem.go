@@ -8,6 +8,8 @@ type Problem struct {
 	Line, Column int
 	Severity     Severity
 	Message      string
+	// Repair is null unless one is certain.
+	Repair *Repair
 }
 
 // Pane names the text that a span lies in.

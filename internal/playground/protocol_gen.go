@@ -36,6 +36,16 @@ func dispatch(operation string, r *wire.Reader, w *wire.Writer) bool {
 		if request.read(r); r.Valid() {
 			DescribeMnemonic(&request).write(w)
 		}
+	case "embedReport":
+		var request EmbedReportRequest
+		if request.read(r); r.Valid() {
+			EmbedReport(&request).write(w)
+		}
+	case "fillChecks":
+		var request FillChecksRequest
+		if request.read(r); r.Valid() {
+			FillChecks(&request).write(w)
+		}
 	case "flip":
 		var request FlipRequest
 		if request.read(r); r.Valid() {
@@ -46,25 +56,55 @@ func dispatch(operation string, r *wire.Reader, w *wire.Writer) bool {
 		if request.read(r); r.Valid() {
 			ListTargets(&request).write(w)
 		}
+	case "litScript":
+		var request LitScriptRequest
+		if request.read(r); r.Valid() {
+			LitScript(&request).write(w)
+		}
 	case "matrix":
 		var request MatrixRequest
 		if request.read(r); r.Valid() {
 			Matrix(&request).write(w)
+		}
+	case "merge":
+		var request MergeRequest
+		if request.read(r); r.Valid() {
+			Merge(&request).write(w)
 		}
 	case "open":
 		var request OpenRequest
 		if request.read(r); r.Valid() {
 			Open(&request).write(w)
 		}
+	case "recognise":
+		var request RecogniseRequest
+		if request.read(r); r.Valid() {
+			Recognise(&request).write(w)
+		}
+	case "replay":
+		var request ReplayRequest
+		if request.read(r); r.Valid() {
+			Replay(&request).write(w)
+		}
 	case "retarget":
 		var request RetargetRequest
 		if request.read(r); r.Valid() {
 			Retarget(&request).write(w)
 		}
+	case "review":
+		var request ReviewRequest
+		if request.read(r); r.Valid() {
+			Review(&request).write(w)
+		}
 	case "run":
 		var request RunRequest
 		if request.read(r); r.Valid() {
 			Run(&request).write(w)
+		}
+	case "runTest":
+		var request RunTestRequest
+		if request.read(r); r.Valid() {
+			RunTest(&request).write(w)
 		}
 	case "script":
 		var request ScriptRequest
@@ -80,6 +120,26 @@ func dispatch(operation string, r *wire.Reader, w *wire.Writer) bool {
 		var request ShareRequest
 		if request.read(r); r.Valid() {
 			Share(&request).write(w)
+		}
+	case "shareTest":
+		var request ShareTestRequest
+		if request.read(r); r.Valid() {
+			ShareTest(&request).write(w)
+		}
+	case "split":
+		var request SplitRequest
+		if request.read(r); r.Valid() {
+			Split(&request).write(w)
+		}
+	case "triage":
+		var request TriageRequest
+		if request.read(r); r.Valid() {
+			Triage(&request).write(w)
+		}
+	case "updateTest":
+		var request UpdateTestRequest
+		if request.read(r); r.Valid() {
+			UpdateTest(&request).write(w)
 		}
 	default:
 		return false
@@ -235,6 +295,21 @@ func (v *Capture) write(w *wire.Writer) {
 	w.Close('}')
 }
 
+func (v *CaseVersion) write(w *wire.Writer) {
+	if v == nil {
+		w.Null()
+		return
+	}
+	w.Open('{')
+	w.Key("span")
+	v.Span.write(w)
+	w.Key("instruction")
+	w.String(v.Instruction)
+	w.Key("bytes")
+	w.String(v.Bytes)
+	w.Close('}')
+}
+
 func (v *Check) write(w *wire.Writer) {
 	if v == nil {
 		w.Null()
@@ -375,6 +450,104 @@ func (v *DescribeMnemonicResponse) write(w *wire.Writer) {
 	w.Close('}')
 }
 
+func (v *EmbedReportRequest) read(r *wire.Reader) {
+	for r.Open('{'); r.More('}'); {
+		switch r.Key() {
+		case "mode":
+			v.Mode = r.String()
+		case "source":
+			v.Source = r.String()
+		case "gpu":
+			v.GPU = r.String()
+		case "features":
+			v.Features = r.String()
+		case "site":
+			v.Site = r.String()
+		default:
+			r.Reject()
+		}
+	}
+}
+
+func (v *EmbedReportResponse) write(w *wire.Writer) {
+	if v == nil {
+		w.Null()
+		return
+	}
+	w.Open('{')
+	w.Key("snippet")
+	w.String(v.Snippet)
+	w.Close('}')
+}
+
+func (v *FailedCheck) write(w *wire.Writer) {
+	if v == nil {
+		w.Null()
+		return
+	}
+	w.Open('{')
+	w.Key("span")
+	v.Span.write(w)
+	w.Key("line")
+	w.Int(v.Line)
+	w.Key("directive")
+	w.String(v.Directive)
+	w.Key("message")
+	w.String(v.Message)
+	w.Key("expected")
+	w.String(v.Expected)
+	w.Key("actual")
+	v.Actual.write(w)
+	w.Key("closest")
+	v.Closest.write(w)
+	w.Key("fields")
+	w.Open('[')
+	for i := range v.Fields {
+		w.String(v.Fields[i])
+	}
+	w.Close(']')
+	w.Key("beyondDump")
+	w.Bool(v.BeyondDump)
+	w.Key("replayable")
+	w.Bool(v.Replayable)
+	w.Close('}')
+}
+
+func (v *FailedTest) write(w *wire.Writer) {
+	if v == nil {
+		w.Null()
+		return
+	}
+	w.Open('{')
+	w.Key("name")
+	w.String(v.Name)
+	w.Key("span")
+	v.Span.write(w)
+	w.Key("runLine")
+	w.Int(v.RunLine)
+	w.Key("exitStatus")
+	w.Int(v.ExitStatus)
+	w.Key("stage")
+	w.String(v.Stage)
+	w.Key("cause")
+	w.String(v.Cause)
+	w.Key("reproduce")
+	w.String(v.Reproduce)
+	w.Key("checks")
+	w.Open('[')
+	for i := range v.Checks {
+		v.Checks[i].write(w)
+	}
+	w.Close(']')
+	w.Key("missing")
+	w.Open('[')
+	for i := range v.Missing {
+		w.String(v.Missing[i])
+	}
+	w.Close(']')
+	w.Close('}')
+}
+
 func (v *Failure) write(w *wire.Writer) {
 	if v == nil {
 		w.Null()
@@ -480,6 +653,28 @@ func (v *File) write(w *wire.Writer) {
 	w.String(v.Name)
 	w.Key("text")
 	w.String(v.Text)
+	w.Close('}')
+}
+
+func (v *FillChecksRequest) read(r *wire.Reader) {
+	for r.Open('{'); r.More('}'); {
+		switch r.Key() {
+		case "input":
+			v.Input.read(r)
+		default:
+			r.Reject()
+		}
+	}
+}
+
+func (v *FillChecksResponse) write(w *wire.Writer) {
+	if v == nil {
+		w.Null()
+		return
+	}
+	w.Open('{')
+	w.Key("rewrite")
+	v.Rewrite.write(w)
 	w.Close('}')
 }
 
@@ -647,6 +842,48 @@ func (v *Input) read(r *wire.Reader) {
 	}
 }
 
+func (v *Input) write(w *wire.Writer) {
+	if v == nil {
+		w.Null()
+		return
+	}
+	w.Open('{')
+	w.Key("mode")
+	w.String(v.Mode)
+	w.Key("source")
+	w.String(v.Source)
+	w.Key("checks")
+	w.String(v.Checks)
+	w.Key("flags")
+	v.Flags.write(w)
+	w.Key("filecheck")
+	w.String(v.Filecheck)
+	w.Key("errors")
+	w.Bool(v.Errors)
+	w.Key("reading")
+	w.String(v.Reading)
+	w.Key("files")
+	w.Open('[')
+	for i := range v.Files {
+		v.Files[i].write(w)
+	}
+	w.Close(']')
+	w.Close('}')
+}
+
+func (v *InputLine) write(w *wire.Writer) {
+	if v == nil {
+		w.Null()
+		return
+	}
+	w.Open('{')
+	w.Key("number")
+	w.Int(v.Number)
+	w.Key("text")
+	w.String(v.Text)
+	w.Close('}')
+}
+
 func (v *Instruction) write(w *wire.Writer) {
 	if v == nil {
 		w.Null()
@@ -694,6 +931,28 @@ func (v *ListTargetsResponse) write(w *wire.Writer) {
 	w.Close('}')
 }
 
+func (v *LitScriptRequest) read(r *wire.Reader) {
+	for r.Open('{'); r.More('}'); {
+		switch r.Key() {
+		case "test":
+			v.Test.read(r)
+		default:
+			r.Reject()
+		}
+	}
+}
+
+func (v *LitScriptResponse) write(w *wire.Writer) {
+	if v == nil {
+		w.Null()
+		return
+	}
+	w.Open('{')
+	w.Key("script")
+	w.String(v.Script)
+	w.Close('}')
+}
+
 func (v *MatrixRequest) read(r *wire.Reader) {
 	for r.Open('{'); r.More('}'); {
 		switch r.Key() {
@@ -723,6 +982,30 @@ func (v *MatrixResponse) write(w *wire.Writer) {
 	w.String(v.Left)
 	w.Key("right")
 	w.String(v.Right)
+	w.Close('}')
+}
+
+func (v *MergeRequest) read(r *wire.Reader) {
+	for r.Open('{'); r.More('}'); {
+		switch r.Key() {
+		case "input":
+			v.Input.read(r)
+		default:
+			r.Reject()
+		}
+	}
+}
+
+func (v *MergeResponse) write(w *wire.Writer) {
+	if v == nil {
+		w.Null()
+		return
+	}
+	w.Open('{')
+	w.Key("test")
+	v.Test.write(w)
+	w.Key("refusal")
+	w.String(v.Refusal)
 	w.Close('}')
 }
 
@@ -769,6 +1052,19 @@ func (v *Operand) write(w *wire.Writer) {
 	w.Close('}')
 }
 
+func (v *PastedOutput) read(r *wire.Reader) {
+	for r.Open('{'); r.More('}'); {
+		switch r.Key() {
+		case "run":
+			v.Run = r.Int()
+		case "text":
+			v.Text = r.String()
+		default:
+			r.Reject()
+		}
+	}
+}
+
 func (v *Piece) write(w *wire.Writer) {
 	if v == nil {
 		w.Null()
@@ -813,6 +1109,75 @@ func (v *Problem) write(w *wire.Writer) {
 	w.String(string(v.Severity))
 	w.Key("message")
 	w.String(v.Message)
+	w.Key("repair")
+	v.Repair.write(w)
+	w.Close('}')
+}
+
+func (v *RecogniseRequest) read(r *wire.Reader) {
+	for r.Open('{'); r.More('}'); {
+		switch r.Key() {
+		case "text":
+			v.Text = r.String()
+		default:
+			r.Reject()
+		}
+	}
+}
+
+func (v *RecogniseResponse) write(w *wire.Writer) {
+	if v == nil {
+		w.Null()
+		return
+	}
+	w.Open('{')
+	w.Key("mode")
+	w.String(v.Mode)
+	w.Key("refusal")
+	w.String(v.Refusal)
+	w.Close('}')
+}
+
+func (v *Repair) write(w *wire.Writer) {
+	if v == nil {
+		w.Null()
+		return
+	}
+	w.Open('{')
+	w.Key("title")
+	w.String(v.Title)
+	w.Key("span")
+	v.Span.write(w)
+	w.Key("text")
+	w.String(v.Text)
+	w.Close('}')
+}
+
+func (v *ReplayRequest) read(r *wire.Reader) {
+	for r.Open('{'); r.More('}'); {
+		switch r.Key() {
+		case "log":
+			v.Log = r.String()
+		case "test":
+			v.Test = r.Int()
+		case "check":
+			v.Check = r.Int()
+		default:
+			r.Reject()
+		}
+	}
+}
+
+func (v *ReplayResponse) write(w *wire.Writer) {
+	if v == nil {
+		w.Null()
+		return
+	}
+	w.Open('{')
+	w.Key("input")
+	v.Input.write(w)
+	w.Key("line")
+	w.Int(v.Line)
 	w.Close('}')
 }
 
@@ -864,6 +1229,155 @@ func (v *RetargetResponse) write(w *wire.Writer) {
 	w.Open('{')
 	w.Key("flags")
 	v.Flags.write(w)
+	w.Close('}')
+}
+
+func (v *ReviewNote) write(w *wire.Writer) {
+	if v == nil {
+		w.Null()
+		return
+	}
+	w.Open('{')
+	w.Key("kind")
+	w.String(v.Kind)
+	w.Key("message")
+	w.String(v.Message)
+	w.Key("span")
+	v.Span.write(w)
+	w.Close('}')
+}
+
+func (v *ReviewRequest) read(r *wire.Reader) {
+	for r.Open('{'); r.More('}'); {
+		switch r.Key() {
+		case "patch":
+			v.Patch = r.String()
+		case "gpu":
+			v.GPU = r.String()
+		case "features":
+			v.Features = r.String()
+		default:
+			r.Reject()
+		}
+	}
+}
+
+func (v *ReviewResponse) write(w *wire.Writer) {
+	if v == nil {
+		w.Null()
+		return
+	}
+	w.Open('{')
+	w.Key("verdict")
+	w.String(string(v.Verdict))
+	w.Key("summary")
+	w.String(v.Summary)
+	w.Key("files")
+	w.Open('[')
+	for i := range v.Files {
+		v.Files[i].write(w)
+	}
+	w.Close(']')
+	w.Key("others")
+	w.Open('[')
+	for i := range v.Others {
+		w.String(v.Others[i])
+	}
+	w.Close(']')
+	w.Key("markdown")
+	w.String(v.Markdown)
+	w.Close('}')
+}
+
+func (v *ReviewedCase) write(w *wire.Writer) {
+	if v == nil {
+		w.Null()
+		return
+	}
+	w.Open('{')
+	w.Key("status")
+	w.String(v.Status)
+	w.Key("old")
+	v.Old.write(w)
+	w.Key("new")
+	v.New.write(w)
+	w.Key("detail")
+	w.String(v.Detail)
+	w.Close('}')
+}
+
+func (v *ReviewedFile) write(w *wire.Writer) {
+	if v == nil {
+		w.Null()
+		return
+	}
+	w.Open('{')
+	w.Key("path")
+	w.String(v.Path)
+	w.Key("summary")
+	w.String(v.Summary)
+	w.Key("cases")
+	w.Open('[')
+	for i := range v.Cases {
+		v.Cases[i].write(w)
+	}
+	w.Close(']')
+	w.Key("notes")
+	w.Open('[')
+	for i := range v.Notes {
+		v.Notes[i].write(w)
+	}
+	w.Close(']')
+	w.Key("runs")
+	w.Open('[')
+	for i := range v.Runs {
+		v.Runs[i].write(w)
+	}
+	w.Close(']')
+	w.Close('}')
+}
+
+func (v *Rewrite) write(w *wire.Writer) {
+	if v == nil {
+		w.Null()
+		return
+	}
+	w.Open('{')
+	w.Key("text")
+	w.String(v.Text)
+	w.Key("difference")
+	w.String(v.Difference)
+	w.Key("warnings")
+	w.Open('[')
+	for i := range v.Warnings {
+		w.String(v.Warnings[i])
+	}
+	w.Close(']')
+	w.Key("refusal")
+	w.String(v.Refusal)
+	w.Close('}')
+}
+
+func (v *RunLine) write(w *wire.Writer) {
+	if v == nil {
+		w.Null()
+		return
+	}
+	w.Open('{')
+	w.Key("line")
+	w.Int(v.Line)
+	w.Key("span")
+	v.Span.write(w)
+	w.Key("text")
+	w.String(v.Text)
+	w.Key("verdict")
+	w.String(string(v.Verdict))
+	w.Key("reason")
+	w.String(v.Reason)
+	w.Key("takesOutput")
+	w.Bool(v.TakesOutput)
+	w.Key("pasted")
+	w.Bool(v.Pasted)
 	w.Close('}')
 }
 
@@ -930,6 +1444,36 @@ func (v *RunResponse) write(w *wire.Writer) {
 	w.Close(']')
 	w.Key("problemCount")
 	w.Int(v.ProblemCount)
+	w.Close('}')
+}
+
+func (v *RunTestRequest) read(r *wire.Reader) {
+	for r.Open('{'); r.More('}'); {
+		switch r.Key() {
+		case "test":
+			v.Test.read(r)
+		default:
+			r.Reject()
+		}
+	}
+}
+
+func (v *RunTestResponse) write(w *wire.Writer) {
+	if v == nil {
+		w.Null()
+		return
+	}
+	w.Open('{')
+	w.Key("lines")
+	w.Open('[')
+	for i := range v.Lines {
+		v.Lines[i].write(w)
+	}
+	w.Close(']')
+	w.Key("selected")
+	w.Int(v.Selected)
+	w.Key("run")
+	v.Run.write(w)
 	w.Close('}')
 }
 
@@ -1017,6 +1561,36 @@ func (v *ShareResponse) write(w *wire.Writer) {
 	w.Close('}')
 }
 
+func (v *ShareTestRequest) read(r *wire.Reader) {
+	for r.Open('{'); r.More('}'); {
+		switch r.Key() {
+		case "test":
+			v.Test.read(r)
+		case "link":
+			v.Link = r.String()
+		case "site":
+			v.Site = r.String()
+		default:
+			r.Reject()
+		}
+	}
+}
+
+func (v *ShareTestResponse) write(w *wire.Writer) {
+	if v == nil {
+		w.Null()
+		return
+	}
+	w.Open('{')
+	w.Key("markdown")
+	w.String(v.Markdown)
+	w.Key("test")
+	v.Test.write(w)
+	w.Key("snippet")
+	w.String(v.Snippet)
+	w.Close('}')
+}
+
 func (v *Span) write(w *wire.Writer) {
 	if v == nil {
 		w.Null()
@@ -1027,6 +1601,30 @@ func (v *Span) write(w *wire.Writer) {
 	w.Int(v.From)
 	w.Key("to")
 	w.Int(v.To)
+	w.Close('}')
+}
+
+func (v *SplitRequest) read(r *wire.Reader) {
+	for r.Open('{'); r.More('}'); {
+		switch r.Key() {
+		case "test":
+			v.Test.read(r)
+		default:
+			r.Reject()
+		}
+	}
+}
+
+func (v *SplitResponse) write(w *wire.Writer) {
+	if v == nil {
+		w.Null()
+		return
+	}
+	w.Open('{')
+	w.Key("input")
+	v.Input.write(w)
+	w.Key("refusal")
+	w.String(v.Refusal)
 	w.Close('}')
 }
 
@@ -1059,5 +1657,92 @@ func (v *Target) write(w *wire.Writer) {
 	v.Wave32.write(w)
 	w.Key("true16")
 	v.True16.write(w)
+	w.Close('}')
+}
+
+func (v *TestInput) read(r *wire.Reader) {
+	for r.Open('{'); r.More('}'); {
+		switch r.Key() {
+		case "name":
+			v.Name = r.String()
+		case "source":
+			v.Source = r.String()
+		case "selected":
+			v.Selected = r.Int()
+		case "outputs":
+			for r.Open('['); r.More(']'); {
+				v.Outputs = append(v.Outputs, *new(PastedOutput))
+				v.Outputs[len(v.Outputs)-1].read(r)
+			}
+		case "files":
+			for r.Open('['); r.More(']'); {
+				v.Files = append(v.Files, *new(File))
+				v.Files[len(v.Files)-1].read(r)
+			}
+		default:
+			r.Reject()
+		}
+	}
+}
+
+func (v *TriageRequest) read(r *wire.Reader) {
+	for r.Open('{'); r.More('}'); {
+		switch r.Key() {
+		case "log":
+			v.Log = r.String()
+		default:
+			r.Reject()
+		}
+	}
+}
+
+func (v *TriageResponse) write(w *wire.Writer) {
+	if v == nil {
+		w.Null()
+		return
+	}
+	w.Open('{')
+	w.Key("verdict")
+	w.String(string(v.Verdict))
+	w.Key("summary")
+	w.String(v.Summary)
+	w.Key("notes")
+	w.Open('[')
+	for i := range v.Notes {
+		w.String(v.Notes[i])
+	}
+	w.Close(']')
+	w.Key("tests")
+	w.Open('[')
+	for i := range v.Tests {
+		v.Tests[i].write(w)
+	}
+	w.Close(']')
+	w.Close('}')
+}
+
+func (v *UpdateTestRequest) read(r *wire.Reader) {
+	for r.Open('{'); r.More('}'); {
+		switch r.Key() {
+		case "test":
+			v.Test.read(r)
+		case "unique":
+			v.Unique = r.Bool()
+		case "sort":
+			v.Sort = r.Bool()
+		default:
+			r.Reject()
+		}
+	}
+}
+
+func (v *UpdateTestResponse) write(w *wire.Writer) {
+	if v == nil {
+		w.Null()
+		return
+	}
+	w.Open('{')
+	w.Key("rewrite")
+	v.Rewrite.write(w)
 	w.Close('}')
 }

@@ -49,16 +49,23 @@ func Run(request *RunRequest) *RunResponse {
 		r.refuse(err.Error())
 		return r
 	}
+	r.run(p)
+	return r
+}
+
+const droppedMark = "Dropped a byte order mark, which LLVM would read as text."
+
+func (r *RunResponse) run(p *pipeline) {
 	r.Command, r.Inline = p.command(), p.inline
 	r.addReading(p)
 	if p.hasMark() {
-		r.Notes = append(r.Notes, "Dropped a byte order mark, which LLVM would read as text.")
+		r.Notes = append(r.Notes, droppedMark)
 	}
 	source := newSpanMap(p.source).afterMarkOf(p.Source)
 	output := source
 	if p.usesAssembler() {
 		if output = r.assemble(p, source); output == nil {
-			return r
+			return
 		}
 	} else {
 		r.Output, r.Verdict, r.Summary = p.Source, None, "no checks"
@@ -66,7 +73,7 @@ func Run(request *RunRequest) *RunResponse {
 	if p.checks != nil {
 		r.check(p, output)
 	}
-	return r
+	r.lintPanes(p, source, output)
 }
 
 // refuse ends a run whose flags cannot be used, with a tool's own message or ours.
@@ -92,6 +99,7 @@ func (r *RunResponse) assemble(p *pipeline, source *spanMap) *spanMap {
 		r.refuse(r.Log)
 		return nil
 	}
+	p.assembly = outcome.Result
 	text := outcome.Stdout
 	if p.Errors {
 		text = slices.Concat(outcome.Stderr, text)
@@ -148,6 +156,7 @@ func (r *RunResponse) check(p *pipeline, output *spanMap) {
 		r.refuse(r.CheckLog)
 		return
 	}
+	p.checked = outcome.Result
 	pane, text := InChecks, p.Checks
 	if p.inline {
 		pane, text = InSource, p.Source

@@ -4,6 +4,7 @@ import (
 	"encoding/base64"
 	"encoding/json"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 	"unicode/utf16"
@@ -52,7 +53,8 @@ func TestVerdicts(t *testing.T) {
 		if r.Verdict != c.verdict || !strings.Contains(r.Summary, c.summary) {
 			t.Errorf("%s: %s, %q", name, r.Verdict, r.Summary)
 		}
-		if failed := r.Verdict == Fail || r.Verdict == Error; failed != (r.ProblemCount > 0) && !c.in.Errors {
+		hasError := slices.ContainsFunc(r.Problems, func(p Problem) bool { return p.Severity == SeverityError })
+		if failed := r.Verdict == Fail || r.Verdict == Error; failed != hasError && !c.in.Errors {
 			t.Errorf("%s: %s with %d problems", name, r.Verdict, r.ProblemCount)
 		}
 	}

@@ -12,6 +12,7 @@ import { modeSwitch } from "./ui/mode-switch";
 import { Notices } from "./ui/notices";
 import { openMenu } from "./ui/open";
 import { panelDock } from "./ui/panel-dock";
+import { watchPastes } from "./ui/paste";
 import { shareButton } from "./ui/share";
 import { statusBar } from "./ui/status";
 import { targetControls } from "./ui/target-controls";
@@ -59,6 +60,7 @@ async function start(): Promise<void> {
   document.querySelector(".toolbar")?.append(modeSwitch(app), targetControls(app), actions);
   document.body.append(main, notices.element, statusBar(app));
   offerUndo(app);
+  watchPastes(app);
 
   // Only now, so that filling the offline cache does not slow the first answer.
   await app.settled();

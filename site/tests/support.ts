@@ -36,6 +36,19 @@ export async function paste(editor: Locator, text: string): Promise<void> {
   }, text);
 }
 
+/** Drops a file on the page. */
+export async function drop(page: Page, name: string, text: string): Promise<void> {
+  const dataTransfer = await page.evaluateHandle(
+    (file) => {
+      const transfer = new DataTransfer();
+      transfer.items.add(new File([file.text], file.name));
+      return transfer;
+    },
+    { name, text },
+  );
+  await page.dispatchEvent("body", "drop", { dataTransfer });
+}
+
 /** Returns the plain link, from its #, that opens the fields. */
 export function plainLink(fields: Record<string, string>): string {
   const pairs = Object.entries(fields).map(([name, value]) => `${name}=${encodeURIComponent(value)}`);

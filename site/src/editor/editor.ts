@@ -133,3 +133,10 @@ function selectLine(app: App, view: EditorView): void {
   const effects = app.options.embedded ? [] : EditorView.scrollIntoView(anchor, { y: "center" });
   view.dispatch({ selection: { anchor }, effects });
 }
+
+/** Scrolls to the first text. Checks that were recovered from a log stand far down, on their own line numbers. */
+export function skipEmptyLines(app: App, view: EditorView): void {
+  const anchor = view.state.doc.toString().search(/[^\n]/);
+  if (anchor <= 0 || app.options.embedded) return;
+  view.dispatch({ selection: { anchor }, effects: EditorView.scrollIntoView(anchor, { y: "start", yMargin: 60 }) });
+}

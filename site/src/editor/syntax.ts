@@ -3,7 +3,8 @@
 import { type Extension, RangeSetBuilder } from "@codemirror/state";
 import { Decoration, type DecorationSet, type EditorView, ViewPlugin } from "@codemirror/view";
 
-type Token = "comment" | "keyword" | "mnemonic" | "register" | "number" | "string" | "label" | "variable";
+type Token =
+  "comment" | "keyword" | "mnemonic" | "register" | "number" | "string" | "label" | "variable" | "added" | "removed";
 
 /** Patterns without capturing groups, tried in order. A match is coloured, or split further by a syntax. */
 export type Syntax = readonly (readonly [RegExp, Token | Syntax | null])[];
@@ -46,6 +47,12 @@ export const bytesSyntax: Syntax = [[/#.*/, commentSyntax]];
 export const logSyntax: Syntax = [
   [/\berror:/, "variable"],
   [/\b(?:note|warning|remark):/, "keyword"],
+];
+
+export const patchSyntax: Syntax = [
+  [/^(?:> ?)*(?:@@|diff |--- |\+\+\+ ).*/, "keyword"],
+  [/^(?:> ?)*\+.*/, "added"],
+  [/^(?:> ?)*-.*/, "removed"],
 ];
 
 /** Colouring stops here in a very long line. */

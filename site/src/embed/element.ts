@@ -6,7 +6,7 @@ import { hostedMark, type Report, type Setup } from "./messages";
 
 const tagName = "wavecheck-example";
 const site = new URL(".", (document.currentScript as HTMLScriptElement).src);
-const valueAttributes = ["mode", "mcpu", "mattr", "mc", "filecheck", "reading", "theme"];
+const valueAttributes = ["mode", "mcpu", "mattr", "mc", "filecheck", "reading", "gpu", "theme"];
 const flagAttributes = ["readonly", "errors"];
 
 const styles = new CSSStyleSheet();

@@ -7,15 +7,27 @@ export interface Operations {
   compareFields: { request: CompareFieldsRequest; response: CompareFieldsResponse };
   complete: { request: CompleteRequest; response: CompleteResponse };
   describeMnemonic: { request: DescribeMnemonicRequest; response: DescribeMnemonicResponse };
+  embedReport: { request: EmbedReportRequest; response: EmbedReportResponse };
+  fillChecks: { request: FillChecksRequest; response: FillChecksResponse };
   flip: { request: FlipRequest; response: FlipResponse };
   listTargets: { request: ListTargetsRequest; response: ListTargetsResponse };
+  litScript: { request: LitScriptRequest; response: LitScriptResponse };
   matrix: { request: MatrixRequest; response: MatrixResponse };
+  merge: { request: MergeRequest; response: MergeResponse };
   open: { request: OpenRequest; response: OpenResponse };
+  recognise: { request: RecogniseRequest; response: RecogniseResponse };
+  replay: { request: ReplayRequest; response: ReplayResponse };
   retarget: { request: RetargetRequest; response: RetargetResponse };
+  review: { request: ReviewRequest; response: ReviewResponse };
   run: { request: RunRequest; response: RunResponse };
+  runTest: { request: RunTestRequest; response: RunTestResponse };
   script: { request: ScriptRequest; response: ScriptResponse };
   searchMnemonics: { request: SearchMnemonicsRequest; response: SearchMnemonicsResponse };
   share: { request: ShareRequest; response: ShareResponse };
+  shareTest: { request: ShareTestRequest; response: ShareTestResponse };
+  split: { request: SplitRequest; response: SplitResponse };
+  triage: { request: TriageRequest; response: TriageResponse };
+  updateTest: { request: UpdateTestRequest; response: UpdateTestResponse };
 }
 
 /** Advice is one remark. Code in its text stands between backticks. */
@@ -71,6 +83,13 @@ export interface BitsResponse {
 export interface Capture {
   name: string;
   value: string;
+}
+
+/** CaseVersion is a case on one side of the patch. */
+export interface CaseVersion {
+  span: Span;
+  instruction: string;
+  bytes: string;
 }
 
 /** Check is one directive and what became of it. */
@@ -141,6 +160,56 @@ export interface DescribeMnemonicResponse {
   forms: Form[];
 }
 
+/** EmbedReportRequest asks for a log's or a patch's report as a live example. */
+export interface EmbedReportRequest {
+  mode: string;
+  source: string;
+  gpu: string;
+  features: string;
+  /** Site is the address of the site's folder. */
+  site: string;
+}
+
+/** EmbedReportResponse holds the HTML. */
+export interface EmbedReportResponse {
+  snippet: string;
+}
+
+/** FailedCheck is one directive that FileCheck complained of. */
+export interface FailedCheck {
+  /** Span is its message in the log, and Line its line in the check file. */
+  span: Span;
+  line: number;
+  directive: string;
+  message: string;
+  expected: string;
+  /** Actual is the line that was there, and Closest FileCheck's guess if that is another. */
+  actual: InputLine | null;
+  /** Actual is the line that was there, and Closest FileCheck's guess if that is another. */
+  closest: InputLine | null;
+  /** Fields names the bit fields in which an expected encoding differs from the one that was there. */
+  fields: string[];
+  beyondDump: boolean;
+  /** Replayable reports that the log has enough of it for Replay. */
+  replayable: boolean;
+}
+
+/** FailedTest is one failure in a log. A number that the log does not give is 0. */
+export interface FailedTest {
+  name: string;
+  /** Span is its part of the log. */
+  span: Span;
+  runLine: number;
+  exitStatus: number;
+  stage: string;
+  /** Cause has text from the log between backticks. */
+  cause: string;
+  reproduce: string;
+  checks: FailedCheck[];
+  /** Missing says what the log did not contain. */
+  missing: string[];
+}
+
 /** Failure says why a directive failed. */
 export interface Failure {
   /** Message is FileCheck's. */
@@ -185,6 +254,16 @@ export interface FieldPair {
 export interface File {
   name: string;
   text: string;
+}
+
+/** FillChecksRequest asks for the Checks pane to be written from the output. */
+export interface FillChecksRequest {
+  input: Input;
+}
+
+/** FillChecksResponse holds the new checks. */
+export interface FillChecksResponse {
+  rewrite: Rewrite;
 }
 
 /** Fix is a change that is known to work. */
@@ -270,6 +349,12 @@ export interface Input {
   files: File[];
 }
 
+/** InputLine is a line of FileCheck's input. */
+export interface InputLine {
+  number: number;
+  text: string;
+}
+
 /** Instruction is one assembled or disassembled instruction. */
 export interface Instruction {
   /** Source is its statement, macro call or bytes; Output is its line in the output. */
@@ -296,6 +381,16 @@ export interface ListTargetsResponse {
   families: Family[];
 }
 
+/** LitScriptRequest asks for the local commands of a test, together with its files. */
+export interface LitScriptRequest {
+  test: TestInput;
+}
+
+/** LitScriptResponse holds text to paste into bash or zsh. */
+export interface LitScriptResponse {
+  script: string;
+}
+
 /** MatrixRequest asks what every GPU makes of an instruction. */
 export interface MatrixRequest {
   focus: Focus;
@@ -310,6 +405,17 @@ export interface MatrixResponse {
   left: string;
   /** Left and Right are two settings that are worth comparing. They are empty if none accepts the instruction. */
   right: string;
+}
+
+/** MergeRequest asks for a source and its checks as one test. */
+export interface MergeRequest {
+  input: Input;
+}
+
+/** MergeResponse holds the test, or says why there is none. */
+export interface MergeResponse {
+  test: File;
+  refusal: string;
 }
 
 /** OpenRequest holds a file that the user opened or dropped. */
@@ -338,6 +444,12 @@ export interface Operand {
 /** Pane names the text that a span lies in. */
 export type Pane = "source" | "checks" | "flags";
 
+/** PastedOutput stands in for the tools of a RUN line, counted from 1, that cannot run here. */
+export interface PastedOutput {
+  run: number;
+  text: string;
+}
+
 /** Piece is a run of bits, with both ends included. */
 export interface Piece {
   high: number;
@@ -360,6 +472,40 @@ export interface Problem {
   column: number;
   severity: Severity;
   message: string;
+  /** Repair is null unless one is certain. */
+  repair: Repair | null;
+}
+
+/** RecogniseRequest holds text that the user pasted. */
+export interface RecogniseRequest {
+  text: string;
+}
+
+/** RecogniseResponse names the mode that takes it whole, or else says what was looked for. */
+export interface RecogniseResponse {
+  mode: string;
+  refusal: string;
+}
+
+/** Repair is the one certain way to put a problem right. Its span is in the problem's pane. */
+export interface Repair {
+  title: string;
+  span: Span;
+  text: string;
+}
+
+/** ReplayRequest names a failed check of a TriageResponse, by its indexes. */
+export interface ReplayRequest {
+  log: string;
+  test: number;
+  check: number;
+}
+
+/** ReplayResponse holds the failure for the Text mode. Its Input is null if the log lacks it. */
+export interface ReplayResponse {
+  input: Input | null;
+  /** Line is the line of the source to show. */
+  line: number;
 }
 
 /** ResultGroup is the settings that give one result. */
@@ -385,6 +531,79 @@ export interface RetargetRequest {
 /** RetargetResponse holds flags in which that setting takes effect. */
 export interface RetargetResponse {
   flags: Flags;
+}
+
+/** ReviewNote is a finding. Its message has text from the patch between backticks. */
+export interface ReviewNote {
+  kind: string;
+  message: string;
+  /** Span is empty for a note on the whole file. */
+  span: Span;
+}
+
+/** ReviewRequest holds a patch to assembler tests. */
+export interface ReviewRequest {
+  patch: string;
+  /** GPU, unless empty, takes the place of those of the RUN lines. Features go with it. */
+  gpu: string;
+  /** GPU, unless empty, takes the place of those of the RUN lines. Features go with it. */
+  features: string;
+}
+
+/** ReviewResponse says what became of each case. Its verdict is that of the new checks. */
+export interface ReviewResponse {
+  verdict: Verdict;
+  summary: string;
+  files: ReviewedFile[];
+  /** Others are the files of the patch that are no assembler tests. */
+  others: string[];
+  /** Markdown is a review comment. */
+  markdown: string;
+}
+
+/** ReviewedCase is one instruction, before and after. */
+export interface ReviewedCase {
+  status: string;
+  /** Old is null for an added case, and New for a removed one. */
+  old: CaseVersion | null;
+  /** Old is null for an added case, and New for a removed one. */
+  new: CaseVersion | null;
+  /** Detail has text from the patch between backticks. */
+  detail: string;
+}
+
+/** ReviewedFile is the review of one test. */
+export interface ReviewedFile {
+  path: string;
+  summary: string;
+  cases: ReviewedCase[];
+  notes: ReviewNote[];
+  /** Runs say how the new checks were verified. The kind of each is its verdict. */
+  runs: ReviewNote[];
+}
+
+/** Rewrite is a text with its checks written anew. */
+export interface Rewrite {
+  text: string;
+  /** Difference holds the hunks of a unified diff. It is empty if nothing changes. */
+  difference: string;
+  warnings: string[];
+  /** Refusal, unless empty, says why the text stays as it is. */
+  refusal: string;
+}
+
+/** RunLine is one RUN line and its outcome. */
+export interface RunLine {
+  line: number;
+  span: Span;
+  /** Text is the command as written. */
+  text: string;
+  verdict: Verdict;
+  reason: string;
+  /** TakesOutput reports that its FileCheck stage can run on pasted text, and Pasted that it did. */
+  takesOutput: boolean;
+  /** TakesOutput reports that its FileCheck stage can run on pasted text, and Pasted that it did. */
+  pasted: boolean;
 }
 
 /** RunRequest asks for everything that the page shows about a source and its checks. */
@@ -419,6 +638,20 @@ export interface RunResponse {
   /** Problems holds the first few thousand of ProblemCount. */
   problems: Problem[];
   problemCount: number;
+}
+
+/** RunTestRequest asks for lit's verdict on a test. */
+export interface RunTestRequest {
+  test: TestInput;
+}
+
+/** RunTestResponse is the outcome of every RUN line, and one of them in detail. */
+export interface RunTestResponse {
+  lines: RunLine[];
+  /** Selected counts Lines from 1. It is 0 if there are none. */
+  selected: number;
+  /** Run has the verdict and the warnings of the whole test. The rest of it is the selected line's. */
+  run: RunResponse;
 }
 
 /** ScriptRequest asks for the local command together with its files. */
@@ -467,10 +700,37 @@ export interface ShareResponse {
   snippet: string;
 }
 
+/** ShareTestRequest asks for the forms in which a test can be passed on. */
+export interface ShareTestRequest {
+  test: TestInput;
+  /** Link opens this test, and Site is the address of the site's folder. */
+  link: string;
+  /** Link opens this test, and Site is the address of the site's folder. */
+  site: string;
+}
+
+/** ShareTestResponse holds a bug report, the test under its name, and HTML that shows it live. */
+export interface ShareTestResponse {
+  markdown: string;
+  test: File;
+  snippet: string;
+}
+
 /** Span is a half-open range of a text in UTF-16 code units, as the page's editors count. */
 export interface Span {
   from: number;
   to: number;
+}
+
+/** SplitRequest asks for the selected RUN line as a source and its checks. */
+export interface SplitRequest {
+  test: TestInput;
+}
+
+/** SplitResponse holds the two panes and their flags, or says why there are none. */
+export interface SplitResponse {
+  input: Input;
+  refusal: string;
 }
 
 /** Switch is the state of one of a GPU's modes. */
@@ -487,6 +747,44 @@ export interface Target {
   features: string;
   wave32: Switch;
   true16: Switch;
+}
+
+/** TestInput is what the user has put into the Test file mode. */
+export interface TestInput {
+  /** Name is the file's name, or empty. */
+  name: string;
+  /** Name is the file's name, or empty. */
+  source: string;
+  /** Selected counts the RUN lines from 1. Any other number stands for the first that fails. */
+  selected: number;
+  outputs: PastedOutput[];
+  /** Files are there for the RUN lines to read. */
+  files: File[];
+}
+
+/** TriageRequest holds the log of a failed lit run. */
+export interface TriageRequest {
+  log: string;
+}
+
+/** TriageResponse says what failed, and why. */
+export interface TriageResponse {
+  verdict: Verdict;
+  summary: string;
+  notes: string[];
+  tests: FailedTest[];
+}
+
+/** UpdateTestRequest asks for a test's checks to be written from the output of its RUN lines. */
+export interface UpdateTestRequest {
+  test: TestInput;
+  unique: boolean;
+  sort: boolean;
+}
+
+/** UpdateTestResponse holds the new test. */
+export interface UpdateTestResponse {
+  rewrite: Rewrite;
 }
 
 /** Verdict is the page's answer as a whole. */

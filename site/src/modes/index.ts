@@ -1,11 +1,14 @@
 import { BadLink, decodeLink } from "../state/link";
 import { completeState, type State } from "../state/state";
 import type { Notices } from "../ui/notices";
+import { logMode } from "./log";
 import type { Mode } from "./mode";
+import { patchMode } from "./patch";
+import { testMode } from "./test-file";
 import { assembleMode, disassembleMode, textMode } from "./two-pane";
 
 /** The modes, in the order of their buttons. */
-export const modes: readonly Mode[] = [assembleMode, disassembleMode, textMode];
+export const modes: readonly Mode[] = [assembleMode, disassembleMode, textMode, testMode, logMode, patchMode];
 
 export function isMode(id: string): boolean {
   return modes.some((mode) => mode.id === id);

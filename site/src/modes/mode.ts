@@ -15,7 +15,7 @@ export interface Mode {
   /** Builds the view. `until` aborts when the view is taken away. */
   mount(app: App, until: AbortSignal): ModeView;
   /** Returns the fields to change when the user switches here from another mode. */
-  enter?(from: State, outcome: Outcome | undefined): Fields;
+  enter?(from: State, outcome: Outcome | undefined, app: App): Fields | Promise<Fields>;
   /** Returns what Share offers besides the link. `site` is the address of the site's folder. */
   share(app: App, link: string, site: string): Promise<Shared[]>;
 }

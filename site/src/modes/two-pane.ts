@@ -2,7 +2,7 @@
 
 import type { App, Outcome } from "../app";
 import { checkMarks, showChecks } from "../editor/check-marks";
-import { fieldEditor } from "../editor/editor";
+import { fieldEditor, skipEmptyLines } from "../editor/editor";
 import { type Beside, besideGutter, showInstructions } from "../editor/instructions";
 import { assemblySyntax, bytesSyntax, checksSyntax, type Syntax } from "../editor/syntax";
 import { showProblems } from "../editor/underlines";
@@ -13,7 +13,9 @@ import { encodingSelect, readingSelect } from "../explain/encoding";
 import { type Fields, inputOf, type State } from "../state/state";
 import { h } from "../ui/dom";
 import { flagField, pane, toggleField } from "../ui/pane";
+import { updateButton } from "../ui/rewrite";
 import type { Mode, ModeView, Shared } from "./mode";
+import { mergeButton } from "./test-file";
 
 interface Layout {
   syntax: Syntax;
@@ -44,6 +46,10 @@ function mount(app: App, until: AbortSignal, { syntax, placeholder, beside }: La
   const sourceTools = beside ? [flagField(app, until, "mc", "llvm-mc"), notation(app, until), size] : [];
   const checkTools = [flagField(app, until, "filecheck", "FileCheck")];
   if (beside) checkTools.push(toggleField(app, until, "errors", "2>&1", "Let FileCheck read llvm-mc’s errors too"));
+  const ask = async (state: State) =>
+    (await app.engine.call("fillChecks", { input: inputOf(state) }, "update")).rewrite;
+  checkTools.push(updateButton(app, { field: "checks", editor: checks, choices: {}, ask }), mergeButton(app));
+  skipEmptyLines(app, checks);
   const checksPane = pane("Checks", checkTools, checks.dom);
   checksPane.hidden = app.options.embedded && !app.store.state.checks && beside !== undefined;
 

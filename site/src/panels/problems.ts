@@ -1,19 +1,30 @@
 import type { App } from "../app";
-import type { Problem } from "../engine/protocol.gen";
+import type { Pane, Problem, Repair } from "../engine/protocol.gen";
 import { h } from "../ui/dom";
 import type { Panel } from "./panel";
 
 const rowsShown = 200;
 const paneNames = { source: "Source", checks: "Checks", flags: "Flags" };
 
-function row(app: App, { pane, span, line, column, severity, message }: Problem): HTMLElement {
+function repairButton(app: App, pane: Pane, { title, span, text }: Repair): HTMLElement {
+  const onclick = () => {
+    if (!app.currentOutcome) return;
+    const before = app.store.state[pane] ?? "";
+    app.store.update({ [pane]: before.slice(0, span.from) + text + before.slice(span.to) });
+    app.reveal.set({ pane, span: { from: span.from, to: span.from + text.length } });
+  };
+  return h("button", { class: "button outlined accent repair", hidden: app.options.readOnly, onclick }, title);
+}
+
+function row(app: App, { pane, span, line, column, severity, message, repair }: Problem): HTMLElement {
   const cells = [
     h("span", { class: "severity", "data-severity": severity }, severity),
     h("span", { class: "problem-place" }, line ? `${paneNames[pane]} ${line}:${column}` : paneNames[pane]),
     h("span", { class: "problem-message" }, message),
   ];
   if (!line) return h("li", {}, h("div", { class: "problem" }, ...cells));
-  return h("li", {}, h("button", { class: "problem", onclick: () => app.reveal.set({ pane, span }) }, ...cells));
+  const place = h("button", { class: "problem", onclick: () => app.reveal.set({ pane, span }) }, ...cells);
+  return h("li", {}, place, repair ? repairButton(app, pane, repair) : undefined);
 }
 
 export const problemsPanel: Panel = {

@@ -1,5 +1,5 @@
 import { messageOf } from "../engine/engine";
-import { openLink } from "../modes";
+import { modeOf, openLink } from "../modes";
 import type { Notices } from "../ui/notices";
 import { Drafts } from "./drafts";
 import type { State } from "./state";
@@ -89,7 +89,8 @@ export class Keeper {
     } else if (location.hash) {
       this.clearLink();
     }
-    this.typedIn = cause === "edit";
+    // A log or a patch was pasted, and has no file or example to come back from.
+    this.typedIn = cause === "edit" || modeOf(state).hidden === true;
     this.unsaved = state;
     this.timer ??= setTimeout(() => this.save(), saveDelay);
   }

@@ -61,3 +61,8 @@ export function inputOf(state: State): Input {
     .map(([name, text = ""]) => ({ name: name.slice(filePrefix.length), text }));
   return { mode, source, checks, filecheck, reading, flags: flagsOf(state), errors: state.errors === "1", files };
 }
+
+/** The reverse of inputOf, for an input without files. */
+export function fieldsOf({ mode, source, checks, filecheck, flags, errors }: Input): Fields {
+  return { mode, source, checks, filecheck, errors: errors ? "1" : "", ...(mode === "text" ? {} : flags) };
+}

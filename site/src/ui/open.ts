@@ -31,7 +31,10 @@ async function openFiles(app: App, files: readonly File[]): Promise<void> {
   const main = opened.find((file) => !included(file)) ?? opened[0];
   if (!main) return;
   const others = opened.filter((file) => file !== main).map(({ name, text }) => [filePrefix + name, text]);
-  const fields = { ...flagsOf(app.store.state), mode: main.mode, source: main.text, ...Object.fromEntries(others) };
+  // A test names its own GPUs, and so does a log or a patch.
+  const own = main.mode === "test" ? { name: main.name } : {};
+  const settings = ["test", "log", "patch"].includes(main.mode) ? own : flagsOf(app.store.state);
+  const fields = { ...settings, mode: main.mode, source: main.text, ...Object.fromEntries(others) };
   app.notices.dismiss("fault");
   app.store.replace(fields, `Opened ${main.name}.${main.note && ` Note: ${main.note}`}`);
 }

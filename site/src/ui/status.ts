@@ -1,8 +1,14 @@
 import type { App } from "../app";
+import type { Verdict } from "../engine/protocol.gen";
 import { copyButton } from "./clipboard";
 import { h } from "./dom";
 
 const words = { pending: "…", pass: "✓ PASS", fail: "✗ FAIL", error: "! ERROR", skipped: "– SKIPPED", none: "" };
+
+/** A part's verdict, such as a RUN line's. */
+export function verdictWord(verdict: Verdict): HTMLElement {
+  return h("strong", { class: "verdict-word", "data-shows": verdict }, words[verdict]);
+}
 
 /** The verdict: the page's one element with the role "status". */
 export function verdictLine(app: App): HTMLElement {

@@ -1,0 +1,107 @@
+// The Log mode: why each test in a lit log failed.
+
+import type { App } from "../app";
+import { logSyntax } from "../editor/syntax";
+import type { FailedCheck, FailedTest, InputLine } from "../engine/protocol.gen";
+import { sentence } from "../explain/render";
+import { encodeLink } from "../state/link";
+import { completeState, fieldsOf, withoutDefaults } from "../state/state";
+import { copyButton } from "../ui/clipboard";
+import { h } from "../ui/dom";
+import type { Mode } from "./mode";
+import { embedForm, placeButton, reportPanes } from "./report";
+
+async function replay({ store, engine, options }: App, log: string, test: number, check: number): Promise<void> {
+  const { input, line } = await engine.call("replay", { log, test, check }, "replay");
+  if (!input || store.state.source !== log) return;
+  const fields = { ...fieldsOf(input), line: String(line) };
+  // An example has no room for two editors of hundreds of lines.
+  if (options.embedded) open(`./#${await encodeLink(withoutDefaults(completeState(fields)))}`, "_blank", "noopener");
+  else store.replace(fields, "Opened the failure in the editors.");
+}
+
+function row(term: string, text: string, remark = ""): HTMLElement[] {
+  return [h("dt", {}, term), h("dd", {}, h("code", {}, text), remark && h("span", { class: "hint" }, ` ${remark}`))];
+}
+
+function inputRow(term: string, line: InputLine | null): HTMLElement[] {
+  return line ? row(term, line.text, `input line ${line.number}`) : [];
+}
+
+function checkCard(app: App, check: FailedCheck, onReplay: () => void): HTMLElement {
+  const { span, line, directive, message, expected, actual, closest, beyondDump, replayable, fields } = check;
+  const name = `${directive || "A check"}${line ? ` at line ${line}` : ""}`;
+  const rows = [
+    ...(expected ? row(directive.endsWith("-NOT") ? "Excluded" : "Expected", expected) : []),
+    ...inputRow("Found", actual),
+    ...inputRow("Closest", closest),
+    ...(fields.length > 0 ? row("Fields", fields.join("\n")) : []),
+  ];
+  const lack = beyondDump ? "It lies beyond the log’s input dump." : "The log has too little of it to run it again.";
+  return h(
+    "div",
+    { class: "failed-check", role: "group", "aria-label": name },
+    h(
+      "div",
+      { class: "report-row" },
+      h("p", {}, placeButton(app, span, h("strong", {}, name)), `: ${message}`),
+      replayable && h("button", { class: "button outlined accent", onclick: onReplay }, "Open in the editors"),
+    ),
+    rows.length > 0 && h("dl", {}, ...rows),
+    !replayable && h("p", { class: "hint" }, lack),
+  );
+}
+
+function testCard(app: App, log: string, test: FailedTest, index: number): HTMLElement {
+  const { name, span, runLine, stage, exitStatus, cause, reproduce, checks, missing } = test;
+  const facts = [
+    runLine && `RUN line ${runLine}`,
+    stage && `stage ${stage}`,
+    exitStatus && `exit status ${exitStatus}`,
+  ];
+  const onReplay = (check: number) => () => replay(app, log, index, check).catch(app.notices.report);
+  return h(
+    "article",
+    {},
+    h("h3", {}, placeButton(app, span, name || "A test that the log does not name")),
+    h("p", { class: "hint" }, facts.filter(Boolean).join(" · ")),
+    h("p", {}, ...sentence(cause)),
+    ...checks.map((check, at) => checkCard(app, check, onReplay(at))),
+    reproduce &&
+      h(
+        "div",
+        { class: "report-row reproduce", role: "group", "aria-label": "To reproduce" },
+        h("code", {}, reproduce),
+        copyButton("Copy", app.notices, () => reproduce),
+      ),
+    ...missing.map((text) => h("p", { class: "hint" }, ...sentence(text))),
+  );
+}
+
+export const logMode: Mode = {
+  id: "log",
+  label: "Log",
+  hidden: true,
+  hasTarget: false,
+  panels: [],
+  mount(app, until) {
+    const layout = { title: "Triage", tools: [], syntax: logSyntax, placeholder: "The log of a failed lit run" };
+    const { element, report } = reportPanes(app, until, layout);
+    return {
+      element,
+      clear: () => report.replaceChildren(),
+      async evaluate({ source: log }) {
+        const { verdict, summary, notes, tests } = await app.engine.call("triage", { log }, "evaluate");
+        const draw = () => {
+          report.replaceChildren(...tests.map((test, index) => testCard(app, log, test, index)));
+          if (tests.length === 0) report.append(h("p", { class: "empty" }, summary));
+        };
+        return { verdict, summary, notes, draw };
+      },
+    };
+  },
+  async share(app, _link, site) {
+    const log = { label: "Log", hint: "For wavecheck triage.", text: app.store.state.source, fileName: "log.txt" };
+    return [await embedForm(app, site), log];
+  },
+};

@@ -1,0 +1,89 @@
+// A test's RUN lines with their verdicts, and the editor for a skipped line's output.
+
+import type { App } from "../app";
+import { fieldEditor } from "../editor/editor";
+import type { RunLine } from "../engine/protocol.gen";
+import { h, rove } from "../ui/dom";
+import { verdictWord } from "../ui/status";
+
+/** The text pasted for a RUN line is kept under this prefix and the line's number among them. */
+export const outputPrefix = "output:";
+
+const rowsShown = 200;
+
+export class RunList {
+  private readonly list = h("div", { class: "run-list result", role: "radiogroup", "aria-label": "RUN lines" });
+  private readonly remark = h("p", { class: "empty" });
+  private readonly output = h("div", { class: "pasted-output", hidden: true });
+  readonly element = h(
+    "div",
+    { class: "runs" },
+    h("div", { class: "run-scroll" }, this.list, this.remark),
+    this.output,
+  );
+  private rows: HTMLElement[] = [];
+  private editing: { run: number; life: AbortController } | undefined;
+
+  constructor(
+    private readonly app: App,
+    until: AbortSignal,
+  ) {
+    this.list.addEventListener("keydown", (event) => rove(event, this.rows, "column")?.click());
+    until.addEventListener("abort", () => this.editing?.life.abort());
+  }
+
+  /** `selected` counts from 1. The rows are kept, so that the focus and a click under way outlast an answer. */
+  show(lines: readonly RunLine[], selected: number): void {
+    const shown = lines.slice(0, Math.max(rowsShown, selected));
+    for (const row of this.rows.splice(shown.length)) row.remove();
+    for (const [index, line] of shown.entries()) {
+      const row = this.rows[index] ?? this.addRow(index + 1);
+      row.setAttribute("aria-checked", String(index + 1 === selected));
+      row.tabIndex = index + 1 === selected ? 0 : -1;
+      row.replaceChildren(...cells(line));
+    }
+    const more = lines.length - shown.length;
+    this.list.hidden = lines.length === 0;
+    this.remark.hidden = lines.length > 0 && more === 0;
+    this.remark.textContent = more ? `And ${more.toLocaleString("en")} more.` : "No RUN lines.";
+    this.offerOutput(lines[selected - 1]?.takesOutput ? selected : 0);
+  }
+
+  private addRow(run: number): HTMLElement {
+    const onclick = () => this.app.store.update({ run: String(run) });
+    const row = h("button", { class: "run-line", role: "radio", onclick });
+    this.rows.push(row);
+    this.list.append(row);
+    return row;
+  }
+
+  /** Shows the editor for a RUN line's output, or for 0 none. */
+  private offerOutput(run: number): void {
+    if (run === (this.editing?.run ?? 0)) return;
+    this.editing?.life.abort();
+    this.editing = run ? { run, life: new AbortController() } : undefined;
+    this.output.hidden = !this.editing;
+    if (!this.editing) return;
+    const editor = fieldEditor(this.app, this.editing.life.signal, {
+      field: outputPrefix + run,
+      label: "Pasted output",
+      syntax: [],
+      placeholder: "Paste what this line gives to FileCheck, to check it with the line’s own flags.",
+      extensions: [],
+    });
+    // Its text may make another line the first that fails, which must not take the selection away.
+    editor.contentDOM.addEventListener("focus", () => this.app.store.update({ run: String(run) }));
+    this.output.replaceChildren(h("h3", {}, "Pasted output"), h("div", { class: "pane-body" }, editor.dom));
+  }
+}
+
+function cells({ line, text, verdict, reason, pasted, takesOutput }: RunLine): HTMLElement[] {
+  const hint = pasted ? "FileCheck alone, on pasted output" : takesOutput ? "you can paste its output" : "";
+  const remark = [reason, hint].filter(Boolean).join("; ");
+  return [
+    verdictWord(verdict),
+    h("span", { class: "run-place" }, ` line ${line} `),
+    h("code", {}, text),
+    h("span", { class: "run-reason", hidden: !remark }, ` ${remark}`),
+  ];
+}
