@@ -76,8 +76,10 @@ func (a *Assembler) suitsConstant(slot *table.Operand, arg *Arg) bool {
 	switch n := slot.Number; {
 	case slot.Is(table.FlagAs32):
 		return takes(table.F32)
-	case n == table.I16 && slot.Is(table.FlagFp):
+	case numberTraits[n].size == 16 && slot.Is(table.FlagFp):
 		return takes(table.F16)
+	case numberTraits[n].size == 16 && slot.Is(table.FlagInt):
+		return takes(table.I16)
 	case n == table.V2F32, n == table.V2I32:
 		return takes(n) || takes(table.F64)
 	case n == table.NoNumber:
