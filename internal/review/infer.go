@@ -119,7 +119,7 @@ func featureChoices(gpu, prefix string, options Options) []string {
 	if strings.Contains(prefix, "64") {
 		return []string{"+wavefrontsize64", "+wavefrontsize64," + halves, "", halves}
 	}
-	return []string{"", halves, "+wavefrontsize64", "+wavefrontsize64," + halves}
+	return []string{"", halves, "+wavefrontsize64", "+wavefrontsize64," + halves, "+wavefrontsize32,+wavefrontsize64"}
 }
 
 // gpusNamedBy returns the GPUs that a name such as "GFX11-W64", "VI" or "gfx90a_err.s" stands for.
