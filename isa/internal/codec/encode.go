@@ -79,7 +79,7 @@ func (in *Inst) fieldValue(slot *table.Operand, arg *Arg) uint64 {
 	default:
 		code = in.constantCode(slot, arg)
 	}
-	if slot.Is(table.FlagSdwa) {
+	if slot.Is(table.FlagSdwa) && !arg.isNamed(table.RegSrcLdsDirect) {
 		code ^= vectorBit
 	}
 	return uint64(code)

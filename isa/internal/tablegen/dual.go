@@ -72,3 +72,15 @@ func (f *format) secondHalf() *format {
 	}
 	return &view
 }
+
+// dualRank orders the two encodings of a pair as llvm-mc does, which decides the operand that an error blames.
+// The 96-bit one comes first if its first source has modifiers, and otherwise last.
+func dualRank(f form) int {
+	switch {
+	case !slices.Contains(f.traits, "vopd3"):
+		return 0
+	case f.operands[1].is("fp"):
+		return -1
+	}
+	return 1
+}

@@ -64,7 +64,8 @@ func (a *arrays) emitForms(s *source) {
 		if order := cmp.Compare(x.mnemonic, y.mnemonic); order != 0 {
 			return order
 		}
-		return cmp.Or(slices.Index(variants, x.variant)-slices.Index(variants, y.variant), writtenOperands(x)-writtenOperands(y))
+		return cmp.Or(slices.Index(variants, x.variant)-slices.Index(variants, y.variant), writtenOperands(x)-writtenOperands(y),
+			dualRank(x)-dualRank(y))
 	})
 	slices.SortStableFunc(a.aliases, func(x, y alias) int { return cmp.Compare(x.from, y.from) })
 	names := append(each(a.forms, func(f form) string { return f.mnemonic }), each(a.aliases, func(x alias) string { return x.from })...)
