@@ -104,6 +104,14 @@ func (d *Decoder) Decode(code []byte) (in *Inst, size int) {
 	return nil, min(len(code), 4)
 }
 
+// DecodeAs reads code as one form, even one that Decode never chooses. It returns nil if the operands do not suit.
+func (d *Decoder) DecodeAs(form *table.Form, code []byte) *Inst {
+	if d.Problem, d.bits, d.rest = "", table.BitsOf(code), code[form.Format.Size:]; !d.decodeAs(form) {
+		return nil
+	}
+	return &d.in
+}
+
 func (d *Decoder) decodeAs(form *table.Form) bool {
 	in := &d.in
 	in.reset(form)

@@ -14,6 +14,7 @@ var ports = [...][2]table.Role{
 
 const (
 	resultPort = 0
+	src0Port   = 1
 	noConflict = -1
 	hasLiteral = len(ports) // in place of a port: the 96-bit encoding has no literal slot
 )
@@ -37,6 +38,11 @@ func (in *Inst) portRegister(port, half int) (Reg, bool) {
 	arg := in.arg(ports[port][half])
 	if result := ports[resultPort][half]; port == len(ports)-1 && in.accumulates(result) {
 		arg = in.arg(result)
+	}
+	if src0 := ports[src0Port][half]; port != resultPort && in.Form.Operand(src0).Is(table.FlagMisread) {
+		if arg = nil; port == src0Port+1 {
+			arg = in.arg(src0)
+		}
 	}
 	if arg != nil && arg.isNamed(table.RegSrcLdsDirect) {
 		return Reg{Index: numVGPRs + 1, File: VGPR, Dwords: 1}, true // llvm-mc takes it for a VGPR of bank 1

@@ -215,7 +215,8 @@ func (v *fieldView) isLiteral(i int) bool {
 		return true
 	}
 	code := slot.Binding.Get(&v.bits)
-	return slot.Class != table.NoClass && (arg.Kind == ArgConstant || arg.Kind == ArgExpr) && (code == codeLiteral || code == codeLiteral64)
+	return slot.Class != table.NoClass && (arg.Kind == ArgConstant || arg.Kind == ArgExpr) &&
+		(code == codeLiteral || code == codeLiteral64 || v.in.literalSize(slot, arg) > 0)
 }
 
 func (v *fieldView) literal(code []byte) Field {

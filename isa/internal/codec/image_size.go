@@ -73,6 +73,12 @@ func resizeImage(_ *Decoder, in *Inst) bool {
 	if !in.Form.Has(table.TraitImage) || in.Form.Has(table.TraitBvh) {
 		return true
 	}
+	if in.arg(table.RoleVdata) == nil { // only DecodeAs reads a sample without a result
+		if first, last := addressRange(in.Form); in.imageAddressSize() > last-first {
+			in.resizeAddress(in.imageAddressSize())
+		}
+		return true
+	}
 	data, ok := in.resized(in.Form.Operand(table.RoleVdata), in.arg(table.RoleVdata).Reg, in.imageDataSize())
 	if ok && (in.arg(table.RoleDim) == nil || in.resizeAddress(in.imageAddressSize())) {
 		in.arg(table.RoleVdata).Reg = data

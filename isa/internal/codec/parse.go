@@ -279,7 +279,7 @@ func sameParser(x, y *table.Operand) bool {
 }
 
 func parsesConstants(slot *table.Operand) bool {
-	return slot.Number != table.NoNumber || slot.Is(table.FlagModsyntax)
+	return slot.Number != table.NoNumber && !slot.Is(table.FlagRegsyntax) || slot.Is(table.FlagModsyntax)
 }
 
 // parseOperand parses one operand, with the parsers that the mnemonic's forms offer at its position.

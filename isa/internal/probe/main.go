@@ -1,8 +1,8 @@
 // Command probe reports where the tables and llvm-mc disagree. It never changes a table.
 //
-//	go run ./isa/internal/probe [flags] [names] [spellings] [opcodes] [features]
+//	go run ./isa/internal/probe [flags] [names] [spellings] [opcodes] [samples] [features]
 //
-// Without arguments it runs all but the last, which is slow. It exits with status 1 if it finds a difference.
+// Without arguments it runs all but the last two, which are slow. It exits with status 1 if it finds a difference.
 package main
 
 import (
@@ -28,6 +28,7 @@ var probes = map[string]func(*prober){
 	"names":     (*prober).probeNames,
 	"spellings": (*prober).probeSpellings,
 	"opcodes":   (*prober).probeOpcodes,
+	"samples":   (*prober).probeSamples,
 	"features":  (*prober).probeFeatures,
 }
 
@@ -52,7 +53,7 @@ func run(program, gpus, features string, chosen []string) (agreed bool, err erro
 	}
 	for _, name := range chosen {
 		if probes[name] == nil {
-			return false, fmt.Errorf("%q is not one of names, spellings, opcodes and features", name)
+			return false, fmt.Errorf("%q is not one of names, spellings, opcodes, samples and features", name)
 		}
 	}
 	p := &prober{ours: wavecheck, progress: os.Stderr}

@@ -2,7 +2,6 @@ package main
 
 import (
 	"cmp"
-	"fmt"
 	"strings"
 
 	"github.com/wavecheck/wavecheck/isa/internal/table"
@@ -107,6 +106,5 @@ func sweep(s setup) (lines []string) {
 
 // byteGroup pads the code with s_nop, because llvm-mc crashes on a missing literal.
 func byteGroup(code []byte) string {
-	const padding = "0x00,0x00,0x80,0xbf,0x00,0x00,0x80,0xbf"
-	return "[" + strings.ReplaceAll(fmt.Sprintf("% #x ", code), " ", ",") + padding + "]"
+	return byteList(append(code, "\x00\x00\x80\xbf\x00\x00\x80\xbf"...))
 }

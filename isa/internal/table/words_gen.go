@@ -466,11 +466,13 @@ const (
 	FlagAnysize
 	FlagUndecoded
 	FlagBare
+	FlagRegsyntax
+	FlagMisread
 	FlagAs32
 )
 
 // NumFlags is the number of values of Flag.
-const NumFlags = 30
+const NumFlags = 32
 
 // The values of Trait.
 const (
@@ -527,6 +529,7 @@ const (
 	TraitVccInBars
 	TraitDpAlu
 	TraitVgprSource
+	TraitWasShort
 	TraitNoAbs
 	TraitWholeResult
 	TraitX
@@ -538,7 +541,7 @@ const (
 )
 
 // NumTraits is the number of values of Trait.
-const NumTraits = 61
+const NumTraits = 62
 
 // The values of Named.
 const (

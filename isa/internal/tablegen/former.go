@@ -29,10 +29,21 @@ func (m *model) addFormerNames(f form, names []string) {
 			}
 			lay := *f.layout
 			lay.variant, lay.traits = variant, append(slices.Clone(lay.traits), "nodecode", "former")
+			if slices.Contains(lay.traits, "was_short") {
+				lay.operands = each(lay.operands, m.shortOperand)
+			}
 			m.forms = append(m.forms, form{name, f.opcode, f.needs, &lay})
 		}
 		if pair := [2]string{name, f.mnemonic}; !slices.Contains(m.formerNames, pair) {
 			m.formerNames = append(m.formerNames, pair)
 		}
 	}
+}
+
+// shortOperand returns an operand of a 64-bit form as the 32-bit form has it.
+func (m *model) shortOperand(o operand) operand {
+	if o.role == "src1" {
+		o.class, o.number, o.flags = m.classIndex("VGPR_32"), "", nil
+	}
+	return o
 }
