@@ -1,0 +1,138 @@
+package main
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"math"
+	"os"
+	"strconv"
+	"strings"
+)
+
+// cpuTime runs a command line that must succeed, with its output going to a file. It returns user and system time, in ms.
+func cpuTime(words []string, outputFile string) (float64, error) {
+	file, err := os.Create(outputFile)
+	if err != nil {
+		return 0, err
+	}
+	cmd := command(nil, words[0], words[1:]...)
+	cmd.Stdout = file
+	if err := errors.Join(execute(cmd), file.Close()); err != nil {
+		return 0, err
+	}
+	return (cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()).Seconds() * 1000, nil
+}
+
+// leastTime returns the least CPU time of some runs, and what the last printed. Slow work is not repeated.
+func (b *bench) leastTime(runs int, words ...string) (least float64, printed []byte, err error) {
+	const patience = 5000 // ms
+	least = math.Inf(1)
+	for spent := 0.0; runs > 0 && spent < patience; runs-- {
+		ms, err := cpuTime(words, b.path("output.txt"))
+		if err != nil {
+			return 0, nil, err
+		}
+		least, spent = min(least, ms), spent+ms
+	}
+	printed, err = os.ReadFile(b.path("output.txt"))
+	return least, printed, err
+}
+
+// race times LLVM's tool and one of our commands with the same arguments. They must print the same.
+func (b *bench) race(row benchRow, runs int, llvm, ours string, args ...string) error {
+	var got, want []byte
+	var err error
+	if row.other, want, err = b.leastTime(runs, append([]string{llvm}, args...)...); err != nil {
+		return err
+	}
+	if row.ours, got, err = b.leastTime(runs, append([]string{b.path(commandName()), ours}, args...)...); err != nil {
+		return err
+	}
+	if row.unit = "ms"; !bytes.Equal(got, want) {
+		err = fmt.Errorf("the outputs differ for %s", strings.Join(args, " "))
+	}
+	b.rows = append(b.rows, row)
+	return err
+}
+
+func (b *bench) measureMC([]string) error {
+	if err := buildCommand(b.path(commandName())); err != nil {
+		return err
+	}
+	var failures []error
+	// Between them, these have every kind of format.
+	for _, gpu := range []string{"gfx942", benchGPU, "gfx1250"} {
+		p, err := b.generate(gpu)
+		if err != nil {
+			return err
+		}
+		encodings, err := b.write(gpu+".txt", p.encodings())
+		failures = append(failures, err,
+			b.race(benchRow{work: "Assemble 100,000 instructions, " + gpu, ratio: 6}, b.runs, b.llvmMC, "mc", mcFlags(gpu, p.file)...),
+			b.race(benchRow{work: "Disassemble them", ratio: 2}, b.runs, b.llvmMC, "mc", mcFlags(gpu, "-disassemble", encodings)...))
+	}
+	return errors.Join(append(failures, b.measureStart())...)
+}
+
+func (b *bench) measureStart() error {
+	file, err := b.write("one.s", []string{"v_fma_f32 v1, v2, -v3, s4"})
+	if err != nil {
+		return err
+	}
+	args := mcFlags(benchGPU, file)
+	if err := b.race(benchRow{work: "One instruction, whole process", ratio: 3}, 10*b.runs, b.llvmMC, "mc", args...); err != nil {
+		return err
+	}
+	row := benchRow{work: "Its peak memory", unit: "MB", ratio: 4}
+	if row.other, err = b.peakMemory(append([]string{b.llvmMC}, args...)); err != nil {
+		return err
+	}
+	if row.ours, err = b.peakMemory(append([]string{b.path(commandName()), "mc"}, args...)); err == nil {
+		b.rows = append(b.rows, row)
+	}
+	return err
+}
+
+// peakMemory asks GNU time, in MB. The figure for a child of ours would include our own memory.
+func (b *bench) peakMemory(words []string) (float64, error) {
+	report := b.path("memory.txt")
+	if _, err := output("time", append([]string{"-f", "%M", "-o", report}, words...)...); err != nil {
+		return 0, fmt.Errorf("measuring memory needs GNU time: %w", err)
+	}
+	text, err := os.ReadFile(report)
+	if err != nil {
+		return 0, err
+	}
+	kilobytes, err := strconv.ParseFloat(strings.TrimSpace(string(text)), 64)
+	return kilobytes / 1024, err
+}
+
+func (b *bench) measureFileCheck([]string) error {
+	if err := buildCommand(b.path(commandName())); err != nil {
+		return err
+	}
+	p, err := b.generate(benchGPU)
+	if err != nil {
+		return err
+	}
+	for _, c := range []struct {
+		row    benchRow
+		lines  int
+		checks func(listing []string) []string
+	}{
+		{benchRow{work: "FileCheck, 100,000 literal checks", ratio: 1}, 100_000, literalChecks},
+		{benchRow{work: "FileCheck, 20,000 checks with regexes and variables", ratio: 1.5}, 20_000, variableChecks},
+		{benchRow{work: "FileCheck, 2,000 shuffled DAG checks with regexes", ratio: 50}, 2000, shuffledDAGChecks},
+	} {
+		input, inputErr := b.write(fmt.Sprintf("input-%d.txt", c.lines), p.listing[:c.lines])
+		checks, checksErr := b.write(fmt.Sprintf("checks-%d.txt", c.lines), c.checks(p.listing[:c.lines]))
+		if err := errors.Join(inputErr, checksErr); err != nil {
+			return err
+		}
+		if err := b.race(c.row, b.runs, b.fileCheck, "filecheck", checks, "-input-file="+input); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,105 @@
+// The page's figures for `go run ./build bench`, in ms of wall time.
+
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import type { Browser, Page } from "@playwright/test";
+import { expect, expectVerdict, paste, plainLink, siteURL, test } from "./support";
+
+const { BENCH_DIR: folder = "", BENCH_GPU: mcpu = "", BENCH_ENGINE: engine = "", BENCH_WORKER: worker = "" } = process.env;
+const runs = Number(process.env.BENCH_RUNS);
+const input = (name: string) => readFileSync(join(folder, name), "utf8");
+
+declare global {
+  interface Window {
+    /** When the next verdict is painted. */
+    painted: Promise<number>;
+    pressed: number;
+  }
+}
+
+/** Runs in the page. */
+function watchForVerdict(): void {
+  addEventListener("keydown", (event) => Object.assign(window, { pressed: event.timeStamp }), { capture: true });
+  window.painted = new Promise((resolve) => {
+    const observer = new MutationObserver(() => {
+      if (!document.querySelector("[role=status][data-verdict]:not([data-verdict=pending])")) return;
+      observer.disconnect();
+      // A task that is posted from a frame's callback runs once that frame is painted.
+      requestAnimationFrame(() => setTimeout(() => resolve(performance.now())));
+    });
+    observer.observe(document, { subtree: true, attributeFilter: ["data-verdict"] });
+  });
+}
+
+/** Opens a page with an empty cache. */
+async function firstResult(browser: Browser, path: string): Promise<number> {
+  const context = await browser.newContext({ serviceWorkers: "block" });
+  const page = await context.newPage();
+  await page.addInitScript(watchForVerdict);
+  await page.goto(siteURL + path, { waitUntil: "commit" });
+  const time = await page.evaluate(() => window.painted);
+  await context.close();
+  return time;
+}
+
+/** Times the page's own request, from posting it to the Worker until the answer is back. */
+async function assemble(page: Page): Promise<number> {
+  await page.goto("empty/");
+  const flags = { mcpu, mattr: "", mc: "" };
+  const request = JSON.stringify({ input: { mode: "assemble", source: input(`${mcpu}.s`), flags } });
+  const { times, start } = await page.evaluate(
+    async (given) => {
+      const thread = new Worker(`../${given.worker}`);
+      thread.postMessage({ module: await WebAssembly.compileStreaming(fetch(`../${given.engine}`)) });
+      const times: number[] = [];
+      let start = "";
+      for (let run = 0; run < given.runs; run++) {
+        const request = new TextEncoder().encode(given.request);
+        const before = performance.now();
+        const { data } = await new Promise<MessageEvent>((resolve) => {
+          thread.onmessage = resolve;
+          thread.postMessage({ operation: "run", request }, [request.buffer]);
+        });
+        times.push(performance.now() - before);
+        start = data.failure ?? new TextDecoder().decode(data.response.subarray(0, 200));
+      }
+      thread.terminate();
+      return { times, start };
+    },
+    { request, runs, engine, worker },
+  );
+  expect(start).toContain("100000 instructions");
+  return Math.min(...times);
+}
+
+/** Returns the median time from a key to the painted verdict, in a text whose checks pass. */
+async function keystroke(page: Page, fields: Record<string, string>, text: string): Promise<number> {
+  await page.goto("about:blank");
+  await page.goto(plainLink({ ...fields, source: "" }));
+  const editor = page.getByRole("textbox").and(page.locator(".cm-content")).first();
+  await paste(editor, text);
+  await expectVerdict(page, "pass");
+  const times: number[] = [];
+  for (let key = 0; key < 3 * runs; key++) {
+    await page.evaluate(watchForVerdict);
+    await page.keyboard.press("Space");
+    times.push(await page.evaluate(async () => (await window.painted) - window.pressed));
+    await expectVerdict(page, "pass");
+  }
+  return times.sort((a, b) => a - b)[times.length >> 1] ?? Number.NaN;
+}
+
+test("speed", async ({ browser, page }) => {
+  const starts = { firstResult: Number.POSITIVE_INFINITY, emptyPage: Number.POSITIVE_INFINITY };
+  for (let run = 0; run < runs; run++) {
+    starts.emptyPage = Math.min(starts.emptyPage, await firstResult(browser, "empty/"));
+    starts.firstResult = Math.min(starts.firstResult, await firstResult(browser, ""));
+  }
+  const figures = {
+    ...starts,
+    assemble: await assemble(page),
+    keystroke: await keystroke(page, { mcpu }, input("small.s")),
+    largeKeystroke: await keystroke(page, { mode: "test" }, input("large.s")),
+  };
+  writeFileSync(join(folder, "browser.json"), JSON.stringify(figures));
+});
