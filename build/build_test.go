@@ -59,7 +59,8 @@ func TestFirstDownloadFollowsAssets(t *testing.T) {
 	s := &site{files: fileSet{}, assets: map[string]string{}}
 	s.addAsset("engine.wasm", []byte("engine"))
 	s.addAsset("manual.css", []byte("unused"))
-	s.addAsset("main.js", []byte(s.assets["engine.wasm"]))
+	s.addAsset(extraModule, []byte("extra"))
+	s.addAsset("main.js", []byte(s.assets["engine.wasm"]+s.assets[extraModule]))
 	s.files["index.html"] = []byte(s.assets["main.js"])
 	if got := s.firstDownload(); !slices.Equal(got, []string{s.assets["engine.wasm"], s.assets["main.js"], "index.html"}) {
 		t.Errorf("got %v", got)

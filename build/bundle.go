@@ -23,7 +23,7 @@ func (s *site) addBundles() error {
 	} {
 		code, err := s.bundle("site/src/"+b.entry, map[string]any{
 			"VERSION": s.version, "LLVM_VERSION": tool.LLVMVersion,
-			"ENGINE_PATH": s.assets["engine.wasm"], "WORKER_PATH": s.assets["worker.js"],
+			"ENGINE_PATH": s.assets["engine.wasm"], "EXTRA_PATH": s.assets[extraModule], "WORKER_PATH": s.assets["worker.js"],
 		})
 		if err != nil {
 			return err

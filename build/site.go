@@ -103,9 +103,19 @@ func (s *site) addAsset(name string, data []byte) {
 	s.files[hashed] = data
 }
 
+// extraModule holds the operations that the first result does not need. The page fetches it on first use.
+const extraModule = "extra.wasm"
+
 func (s *site) addEngine() error {
-	const out = "bin/engine.wasm"
-	err := execute(command(wasmEnv, "go", "build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-o", out, "./wasm"))
+	if err := s.addModule("engine.wasm", ""); err != nil {
+		return err
+	}
+	return s.addModule(extraModule, "extra")
+}
+
+func (s *site) addModule(name, tags string) error {
+	out := "bin/" + name
+	err := execute(command(wasmEnv, "go", "build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-tags="+tags, "-o", out, "./wasm"))
 	if err != nil {
 		return err
 	}
@@ -113,7 +123,7 @@ func (s *site) addEngine() error {
 	if err == nil {
 		data, err = mergeDataSegments(data)
 	}
-	s.addAsset("engine.wasm", data)
+	s.addAsset(name, data)
 	return err
 }
 

@@ -2,13 +2,10 @@
 
 // Command wasm is the engine as the page's Worker runs it. It defines one global function,
 // wavecheck(operation, request), from JSON bytes to JSON bytes, or to null for a bad request.
+// With the build tag "extra" it has the extra operations in place of the others.
 package main
 
-import (
-	"syscall/js"
-
-	"github.com/wavecheck/wavecheck/internal/playground"
-)
+import "syscall/js"
 
 func main() {
 	js.Global().Set("wavecheck", js.FuncOf(call))
@@ -18,7 +15,7 @@ func main() {
 func call(_ js.Value, args []js.Value) any {
 	request := make([]byte, args[1].Length())
 	js.CopyBytesToGo(request, args[1])
-	response, ok := playground.Handle(args[0].String(), request)
+	response, ok := handle(args[0].String(), request)
 	if !ok {
 		return nil
 	}

@@ -17,6 +17,8 @@ type LitScriptResponse struct{ Script string }
 
 // LitScript returns a subshell that runs the test's RUN lines with LLVM's tools, in a new folder.
 // A test may come from a stranger, so if any line is not plainly harmless, wavecheck runs it instead.
+//
+//playground:extra
 func LitScript(request *LitScriptRequest) *LitScriptResponse {
 	t := request.Test.run()
 	files := append(slices.Clone(request.Test.Files), File{t.Name, t.Source})

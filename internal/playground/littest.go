@@ -57,6 +57,8 @@ type RunLine struct {
 }
 
 // RunTest runs a test's RUN lines and lints it.
+//
+//playground:extra
 func RunTest(request *RunTestRequest) *RunTestResponse {
 	in := &request.Test
 	t := in.run()

@@ -22,6 +22,8 @@ type OpenResponse struct {
 }
 
 // Open decodes a file and picks the mode for it.
+//
+//playground:extra
 func Open(request *OpenRequest) *OpenResponse {
 	data, err := base64.StdEncoding.DecodeString(request.Base64)
 	if err != nil {

@@ -22,6 +22,8 @@ type RecogniseRequest struct{ Text string }
 type RecogniseResponse struct{ Mode, Refusal string }
 
 // Recognise tells a test, a log and a patch from other text.
+//
+//playground:extra
 func Recognise(request *RecogniseRequest) *RecogniseResponse {
 	if mode := wholeTextMode("", request.Text); mode != "" {
 		return &RecogniseResponse{Mode: mode}
@@ -56,6 +58,8 @@ type EmbedReportRequest struct {
 type EmbedReportResponse struct{ Snippet string }
 
 // EmbedReport writes the embed snippet of the Log and Patch modes.
+//
+//playground:extra
 func EmbedReport(request *EmbedReportRequest) *EmbedReportResponse {
 	const tag = "<wavecheck-example"
 	snippet := embedSnippet(&Input{Mode: request.Mode, Source: request.Source, Flags: Flags{Mattr: request.Features}}, request.Site)

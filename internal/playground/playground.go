@@ -11,6 +11,16 @@ import "github.com/wavecheck/wavecheck/internal/playground/wire"
 // Handle runs one operation on a request in JSON, and returns the response in JSON.
 // It reports false for an unknown operation or a malformed request.
 func Handle(operation string, request []byte) ([]byte, bool) {
+	return handle(dispatch, operation, request)
+}
+
+// HandleExtra is Handle for the operations marked as extra. They make a second wasm
+// module, so that the page's first result does not wait for their code.
+func HandleExtra(operation string, request []byte) ([]byte, bool) {
+	return handle(dispatchExtra, operation, request)
+}
+
+func handle(dispatch func(string, *wire.Reader, *wire.Writer) bool, operation string, request []byte) ([]byte, bool) {
 	var w wire.Writer
 	r := wire.NewReader(string(request))
 	ok := dispatch(operation, r, &w) && r.Valid()

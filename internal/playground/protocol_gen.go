@@ -36,16 +36,6 @@ func dispatch(operation string, r *wire.Reader, w *wire.Writer) bool {
 		if request.read(r); r.Valid() {
 			DescribeMnemonic(&request).write(w)
 		}
-	case "embedReport":
-		var request EmbedReportRequest
-		if request.read(r); r.Valid() {
-			EmbedReport(&request).write(w)
-		}
-	case "fillChecks":
-		var request FillChecksRequest
-		if request.read(r); r.Valid() {
-			FillChecks(&request).write(w)
-		}
 	case "flip":
 		var request FlipRequest
 		if request.read(r); r.Valid() {
@@ -56,15 +46,53 @@ func dispatch(operation string, r *wire.Reader, w *wire.Writer) bool {
 		if request.read(r); r.Valid() {
 			ListTargets(&request).write(w)
 		}
-	case "litScript":
-		var request LitScriptRequest
-		if request.read(r); r.Valid() {
-			LitScript(&request).write(w)
-		}
 	case "matrix":
 		var request MatrixRequest
 		if request.read(r); r.Valid() {
 			Matrix(&request).write(w)
+		}
+	case "retarget":
+		var request RetargetRequest
+		if request.read(r); r.Valid() {
+			Retarget(&request).write(w)
+		}
+	case "run":
+		var request RunRequest
+		if request.read(r); r.Valid() {
+			Run(&request).write(w)
+		}
+	case "script":
+		var request ScriptRequest
+		if request.read(r); r.Valid() {
+			Script(&request).write(w)
+		}
+	case "searchMnemonics":
+		var request SearchMnemonicsRequest
+		if request.read(r); r.Valid() {
+			SearchMnemonics(&request).write(w)
+		}
+	default:
+		return false
+	}
+	return true
+}
+
+func dispatchExtra(operation string, r *wire.Reader, w *wire.Writer) bool {
+	switch operation {
+	case "embedReport":
+		var request EmbedReportRequest
+		if request.read(r); r.Valid() {
+			EmbedReport(&request).write(w)
+		}
+	case "fillChecks":
+		var request FillChecksRequest
+		if request.read(r); r.Valid() {
+			FillChecks(&request).write(w)
+		}
+	case "litScript":
+		var request LitScriptRequest
+		if request.read(r); r.Valid() {
+			LitScript(&request).write(w)
 		}
 	case "merge":
 		var request MergeRequest
@@ -86,35 +114,15 @@ func dispatch(operation string, r *wire.Reader, w *wire.Writer) bool {
 		if request.read(r); r.Valid() {
 			Replay(&request).write(w)
 		}
-	case "retarget":
-		var request RetargetRequest
-		if request.read(r); r.Valid() {
-			Retarget(&request).write(w)
-		}
 	case "review":
 		var request ReviewRequest
 		if request.read(r); r.Valid() {
 			Review(&request).write(w)
 		}
-	case "run":
-		var request RunRequest
-		if request.read(r); r.Valid() {
-			Run(&request).write(w)
-		}
 	case "runTest":
 		var request RunTestRequest
 		if request.read(r); r.Valid() {
 			RunTest(&request).write(w)
-		}
-	case "script":
-		var request ScriptRequest
-		if request.read(r); r.Valid() {
-			Script(&request).write(w)
-		}
-	case "searchMnemonics":
-		var request SearchMnemonicsRequest
-		if request.read(r); r.Valid() {
-			SearchMnemonics(&request).write(w)
 		}
 	case "share":
 		var request ShareRequest

@@ -58,6 +58,8 @@ type ReviewNote struct {
 }
 
 // Review is "wavecheck review".
+//
+//playground:extra
 func Review(request *ReviewRequest) *ReviewResponse {
 	var options review.Options
 	if request.GPU != "" {

@@ -33,6 +33,8 @@ type UpdateTestRequest struct {
 type UpdateTestResponse struct{ Rewrite Rewrite }
 
 // UpdateTest is "wavecheck update".
+//
+//playground:extra
 func UpdateTest(request *UpdateTestRequest) *UpdateTestResponse {
 	test := request.Test.parse()
 	result, err := update.Update(test, update.Options{Unique: request.Unique, Sort: request.Sort, ReadFile: request.Test.readFile()})
@@ -60,6 +62,8 @@ type FillChecksRequest struct{ Input Input }
 type FillChecksResponse struct{ Rewrite Rewrite }
 
 // FillChecks writes checks that pass: one for each line of output, or with 2>&1 for each of llvm-mc's messages.
+//
+//playground:extra
 func FillChecks(request *FillChecksRequest) *FillChecksResponse {
 	refuse := func(reason string) *FillChecksResponse { return &FillChecksResponse{Rewrite{Refusal: reason}} }
 	in := request.Input
@@ -103,6 +107,8 @@ type SplitResponse struct {
 }
 
 // Split takes a test apart.
+//
+//playground:extra
 func Split(request *SplitRequest) *SplitResponse {
 	t := request.Test.run()
 	p, err := panes.Split(t.Test, t.selected, t.options)
@@ -149,6 +155,8 @@ type MergeResponse struct {
 }
 
 // Merge writes a test with the verdict of the two panes. A source that is a test already stays as it is.
+//
+//playground:extra
 func Merge(request *MergeRequest) *MergeResponse {
 	in := &request.Input
 	if strings.TrimSpace(in.Checks) == "" && lit.HasRunLines(in.Source) {
@@ -176,6 +184,8 @@ type ShareTestResponse struct {
 }
 
 // ShareTest is Share for the Test file mode.
+//
+//playground:extra
 func ShareTest(request *ShareTestRequest) *ShareTestResponse {
 	in := &request.Test
 	run := RunTest(&RunTestRequest{*in})

@@ -26,6 +26,8 @@ type ShareResponse struct {
 }
 
 // Share writes a bug report, a lit test and an embed snippet.
+//
+//playground:extra
 func Share(request *ShareRequest) *ShareResponse {
 	in := &request.Input
 	r := &ShareResponse{

@@ -66,6 +66,8 @@ type InputLine struct {
 }
 
 // Triage is "wavecheck triage".
+//
+//playground:extra
 func Triage(request *TriageRequest) *TriageResponse {
 	failures, err := triage.Read(request.Log)
 	if err != nil {
@@ -144,6 +146,8 @@ type ReplayResponse struct {
 }
 
 // Replay recovers a failed check and its input, under their own line numbers.
+//
+//playground:extra
 func Replay(request *ReplayRequest) *ReplayResponse {
 	failures, _ := triage.Read(request.Log) // A text without failures has none to recover.
 	if request.Test < 0 || request.Test >= len(failures) || request.Check < 0 || request.Check >= len(failures[request.Test].Checks) {

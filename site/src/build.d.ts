@@ -4,6 +4,7 @@ declare const VERSION: string;
 declare const LLVM_VERSION: string;
 /** Paths from the site's folder. */
 declare const ENGINE_PATH: string;
+declare const EXTRA_PATH: string;
 declare const WORKER_PATH: string;
 
 declare module "go-wasm-exec" {}

@@ -28,6 +28,20 @@ test("the editors work before the engine has loaded", async ({ page }) => {
   await expect(encodings(page)).toHaveText(["00 00 b0 bf"]);
 });
 
+test("the extra module is fetched only when it is needed", async ({ page, context }) => {
+  const fetched = new Set<string>();
+  context.on("request", (request) => {
+    const name = /(\w+)-\w+\.wasm$/.exec(request.url())?.[1];
+    if (name) fetched.add(name);
+  });
+  await page.goto("");
+  await expectVerdict(page, "pass");
+  expect([...fetched]).toEqual(["engine"]);
+  await button(page, "Test file").click();
+  await expect(page.getByRole("radio", { name: "PASS" })).toBeVisible();
+  expect([...fetched]).toEqual(["engine", "extra"]);
+});
+
 for (const [name, pattern] of [
   ["wasm", "**/*.wasm"],
   ["Worker", "**/worker-*.js"],

@@ -9,6 +9,8 @@
 // Fields may be string, int, bool, a string type with constants, a struct of the
 // package, a pointer to such a struct (which may be null) or a slice of any of
 // these. Unexported fields stay on the Go side.
+//
+// An operation with the directive //playground:extra goes into the second wasm module.
 package protocol
 
 import (
@@ -27,7 +29,9 @@ import (
 // Schema holds a package's operations and the types that they reach.
 type Schema struct {
 	operations []string
-	types      map[string]*typeDecl
+	// extras are the operations of the second module.
+	extras []string
+	types  map[string]*typeDecl
 }
 
 type typeDecl struct {
@@ -70,6 +74,7 @@ func Read(dir string) (*Schema, error) {
 		}
 	}
 	slices.Sort(s.operations)
+	slices.Sort(s.extras)
 	for _, op := range s.operations {
 		for suffix, read := range map[string]bool{"Request": true, "Response": false} {
 			if err := s.reach(ast.NewIdent(op+suffix), read); err != nil {
@@ -87,6 +92,9 @@ func (s *Schema) add(decl ast.Decl) {
 		if decl.Recv == nil && ast.IsExported(name) &&
 			isOnly(decl.Type.Params, "*"+name+"Request") && isOnly(decl.Type.Results, "*"+name+"Response") {
 			s.operations = append(s.operations, name)
+			if decl.Doc != nil && slices.ContainsFunc(decl.Doc.List, func(c *ast.Comment) bool { return c.Text == "//playground:extra" }) {
+				s.extras = append(s.extras, name)
+			}
 		}
 	case *ast.GenDecl:
 		for _, spec := range decl.Specs {

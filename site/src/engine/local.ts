@@ -1,6 +1,6 @@
 import { type Engine, EngineFault, messageOf, type Operation, Superseded } from "./engine";
 import type { FromWorker, ToWorker } from "./messages";
-import type { Operations } from "./protocol.gen";
+import { extraOperations, type Operations } from "./protocol.gen";
 
 /** A superseded call may run this long, in ms, before a new Worker is the quicker way on. */
 const grace = 400;
@@ -18,8 +18,8 @@ interface Call {
   reject(error: Error): void;
 }
 
-async function compileEngine(): Promise<WebAssembly.Module> {
-  const response = await fetch(ENGINE_PATH);
+async function compileEngine(path: string): Promise<WebAssembly.Module> {
+  const response = await fetch(path);
   if (!response.ok) throw new Error(`the server answered ${response.status}`);
   // Streaming needs the right MIME type, which a plain server may not send.
   return response.headers.get("Content-Type") === "application/wasm"
@@ -27,14 +27,26 @@ async function compileEngine(): Promise<WebAssembly.Module> {
     : WebAssembly.compile(await response.arrayBuffer());
 }
 
-/** Runs calls in a Worker, one at a time. It replaces a Worker that dies, overruns or works in vain. */
+/** The engine is two wasm modules, each in its own Worker. A module is fetched when it is first called. */
 export class LocalEngine implements Engine {
+  private readonly first = new ModuleRunner(ENGINE_PATH);
+  private readonly extra = new ModuleRunner(EXTRA_PATH);
+
+  call<Name extends Operation>(operation: Name, request: Operations[Name]["request"], lane?: string) {
+    return (extraOperations.includes(operation) ? this.extra : this.first).call(operation, request, lane);
+  }
+}
+
+/** Runs calls in a Worker, one at a time. It replaces a Worker that dies, overruns or works in vain. */
+class ModuleRunner implements Engine {
   private module: Promise<WebAssembly.Module> | undefined;
   private worker: Worker | undefined;
   private queue: Call[] = [];
   private running: Call | undefined;
   private runningSince = 0;
   private timers: number[] = [];
+
+  constructor(private readonly path: string) {}
 
   call<Name extends Operation>(operation: Name, request: Operations[Name]["request"], lane?: string) {
     return new Promise<Operations[Name]["response"]>((resolve, reject) => {
@@ -77,7 +89,7 @@ export class LocalEngine implements Engine {
   }
 
   private async startWorker(): Promise<Worker> {
-    this.module ??= compileEngine();
+    this.module ??= compileEngine(this.path);
     const worker = new Worker(WORKER_PATH);
     this.worker = worker;
     worker.onmessage = ({ data }: MessageEvent<FromWorker>) => {

@@ -30,6 +30,24 @@ export interface Operations {
   updateTest: { request: UpdateTestRequest; response: UpdateTestResponse };
 }
 
+/** The operations of the second wasm module. */
+export const extraOperations: readonly (keyof Operations)[] = [
+  "embedReport",
+  "fillChecks",
+  "litScript",
+  "merge",
+  "open",
+  "recognise",
+  "replay",
+  "review",
+  "runTest",
+  "share",
+  "shareTest",
+  "split",
+  "triage",
+  "updateTest",
+];
+
 /** Advice is one remark. Code in its text stands between backticks. */
 export interface Advice {
   text: string;
