@@ -88,8 +88,9 @@ func TestACopiedTestRunsOnlyHarmlessLines(t *testing.T) {
 func TestSplitAndMergeKeepTheVerdict(t *testing.T) {
 	for source, want := range map[string]Verdict{
 		twoGPUs: Pass,
-		strings.Replace(twoGPUs, "0xb0", "0xb1", 1):        Fail,
-		strings.ReplaceAll(twoGPUs, " -show-encoding", ""): Fail,
+		strings.ReplaceAll(twoGPUs, "RUN:", "RUN: not") + "s_bogus\n": Pass,
+		strings.Replace(twoGPUs, "0xb0", "0xb1", 1):                   Fail,
+		strings.ReplaceAll(twoGPUs, " -show-encoding", ""):            Fail,
 	} {
 		in := Split(&SplitRequest{TestInput{Source: source, Selected: 2}}).Input
 		merged := Merge(&MergeRequest{in}).Test.Text

@@ -120,8 +120,33 @@ func Split(request *SplitRequest) *SplitResponse {
 		if in.Mode, in.Flags = assembleMode, flagsFor(p.ToolFlags); p.Disassemble {
 			in.Mode = disassembleMode
 		}
+		if assembler := t.result.Runs[t.selected].Last("llvm-mc"); !p.Errors && assembler != nil && assembler.Stage.Nots%2 == 1 {
+			in.Source = withoutRejected(in)
+		}
 	}
 	return &SplitResponse{Input: in}
+}
+
+// withoutRejected turns the lines that llvm-mc rejects into comments, if that leaves its output
+// the same. The two panes have no `not`, with which a test checks the other lines in spite of them.
+func withoutRejected(in Input) string {
+	source, marker := in.Source, "// rejected: "
+	if in.Mode == disassembleMode {
+		marker = "# rejected: "
+	}
+	in.Checks = ""
+	before := Run(&RunRequest{in})
+	lines := strings.Split(source, "\n")
+	for _, problem := range before.Problems {
+		if i := problem.Line - 1; problem.Severity == SeverityError && i >= 0 && i < len(lines) && !strings.HasPrefix(lines[i], marker) {
+			lines[i] = marker + lines[i]
+		}
+	}
+	in.Source = strings.Join(lines, "\n")
+	if after := Run(&RunRequest{in}); after.Verdict == Error || after.Output != before.Output {
+		return source
+	}
+	return in.Source
 }
 
 // flagsFor is the reverse of Flags.words: it leaves to the controls and the mode what they would add.

@@ -2,6 +2,7 @@ package playground
 
 import (
 	"cmp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -160,11 +161,8 @@ func Replay(request *ReplayRequest) *ReplayResponse {
 	}
 	// As comments, the labels stay with the checks in links and drafts.
 	var labels string
-	for _, added := range replay.Added {
-		labels += comment("Added: " + added)
-	}
-	for _, missing := range replay.Missing {
-		labels += comment(missing)
+	for _, label := range slices.Concat(replay.Added, replay.Missing) {
+		labels += comment(label)
 	}
 	if !replay.Recurs {
 		labels += comment("This excerpt does not fail as the log's did.")

@@ -45,6 +45,7 @@ test("every example has its stated verdict", async ({ page }) => {
     await chooseFromMenu(page, "Examples", title);
     // An example that is meant to fail says so in its title.
     await test.step(title, () => expectVerdict(page, /\bfail/i.test(title) ? "fail" : "pass"));
+    await expect(page.locator(".cm-lintRange-warning"), title).toHaveCount(0);
   }
 });
 

@@ -58,7 +58,7 @@ test("a failure recurs in the editors on its own line, and the log stays as a dr
   await drop(page, "stdio.txt", log);
   await failure(page).getByRole("button", { name: "Open in the editors" }).click();
   await expect(checks(page).locator(".cm-line").nth(5)).toContainText("CHECK-NEXT: s_nop 2");
-  await expect(checks(page)).toContainText("COM: Added:");
+  await expect(checks(page)).toContainText("COM: Added an anchor");
   await expectVerdict(page, "fail");
   await expect(checks(page)).toContainText("is not on the line after the previous match");
   await button(page, "Open").click();
@@ -86,7 +86,7 @@ test("a patch is reviewed on a chosen GPU, copied, shared and embedded", async (
   const snippet = await page.getByLabel("Embed text").inputValue();
   await other.goto(await serve((_, response) => response.setHeader("Content-Type", "text/html").end(snippet)));
   const example = other.frameLocator("wavecheck-example iframe");
-  await expect(example.getByRole("article")).toContainText(tally);
+  await expect(example.getByRole("article")).toContainText("fail on gfx1010");
   await expectVerdict(example, "fail");
 });
 

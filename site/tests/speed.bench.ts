@@ -5,7 +5,12 @@ import { join } from "node:path";
 import type { Browser, Page } from "@playwright/test";
 import { expect, expectVerdict, paste, plainLink, siteURL, test } from "./support";
 
-const { BENCH_DIR: folder = "", BENCH_GPU: mcpu = "", BENCH_ENGINE: engine = "", BENCH_WORKER: worker = "" } = process.env;
+const {
+  BENCH_DIR: folder = "",
+  BENCH_GPU: mcpu = "",
+  BENCH_ENGINE: engine = "",
+  BENCH_WORKER: worker = "",
+} = process.env;
 const runs = Number(process.env.BENCH_RUNS);
 const input = (name: string) => readFileSync(join(folder, name), "utf8");
 

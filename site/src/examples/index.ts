@@ -1,4 +1,5 @@
 import type { Fields } from "../state/state";
+import failureLog from "./failure-log.txt";
 
 export interface Example {
   /** A browser test holds the example to fail if its title has that word, and otherwise to pass. */
@@ -31,6 +32,7 @@ export const examples: readonly [Example, ...Example[]] = [
         "CHECK-NEXT: v_mov_b32_e32 [[ONE:v[0-9]+]], 1.0",
         "CHECK-NEXT: v_mov_b32_e32 v1, 0x3fc00000",
         "CHECK-NEXT: v_fma_f32 v2, -[[ONE]], {{.*}} clamp",
+        "CHECK-NEXT: s_getreg_b32 s0,",
         "CHECK-NOT: s_nop",
         "CHECK: s_endpgm",
       ),
@@ -65,7 +67,11 @@ export const examples: readonly [Example, ...Example[]] = [
         "v_cndmask_b32 v0, v1, v2, s[4:5]",
         "s_and_saveexec_b64 s[0:1], vcc",
       ),
-      checks: lines("CHECK: v_cndmask_b32_e32", "CHECK-NEXT: v_cndmask_b32_e64 {{.*}} s[4:5]"),
+      checks: lines(
+        "CHECK: v_cndmask_b32_e32",
+        "CHECK-NEXT: v_cndmask_b32_e64 {{.*}} s[4:5]",
+        "CHECK-NEXT: s_and_saveexec_b64",
+      ),
     },
   },
   {
@@ -98,6 +104,8 @@ export const examples: readonly [Example, ...Example[]] = [
       checks: lines(
         "CHECK: v_interp_p10_f32 [[P10:v[0-9]+]],",
         "CHECK-NEXT: v_interp_p2_f32 {{.*}}, [[P10]] wait_exp:7",
+        "CHECK-NEXT: v_mov_b32_e32 v1, 0x40490fdb",
+        "CHECK-NEXT: s_endpgm",
       ),
     },
   },
@@ -127,6 +135,56 @@ export const examples: readonly [Example, ...Example[]] = [
         "CHECK-NEXT: shr.u32 %r[[#SUM+1]], %r[[#SUM]], 1;",
         "CHECK-NOT: div",
         "CHECK: ret;",
+      ),
+    },
+  },
+  {
+    title: "A test for two GPUs",
+    detail: "Add an instruction, and press Update",
+    fields: {
+      mode: "test",
+      source: lines(
+        "// RUN: llvm-mc -triple=amdgcn -mcpu=gfx900 -show-encoding %s \\",
+        "// RUN:   | FileCheck --check-prefixes=GCN,GFX9 %s",
+        "// RUN: llvm-mc -triple=amdgcn -mcpu=gfx1100 -show-encoding %s \\",
+        "// RUN:   | FileCheck --check-prefixes=GCN,GFX11 %s",
+        "",
+        "s_nop 1",
+        "// GCN: s_nop 1 ; encoding: [0x01,0x00,0x80,0xbf]",
+        "",
+        "s_endpgm",
+        "// GFX11: s_endpgm ; encoding: [0x00,0x00,0xb0,0xbf]",
+        "// GFX9: s_endpgm ; encoding: [0x00,0x00,0x81,0xbf]",
+      ),
+    },
+  },
+  {
+    title: "Why a test fails",
+    detail: "Paste your own log anywhere on the page",
+    fields: { mode: "log", source: failureLog },
+  },
+  {
+    title: "Where a case went",
+    detail: "Paste your own patch anywhere on the page",
+    fields: {
+      mode: "patch",
+      source: lines(
+        "--- a/test/sub.s",
+        "+++ b/test/sub.s",
+        "@@ -1,10 +1,7 @@",
+        " // RUN: llvm-mc -triple=amdgcn -mcpu=gfx1100 -show-encoding %s | FileCheck %s",
+        " ",
+        "-v_sub_f32 v0, v1, v2",
+        "+v_sub_f32_e32 v0, v1, v2",
+        " // CHECK: [0x01,0x05,0x00,0x08]",
+        " ",
+        "-v_sub_f32 v0, 0.5, v2",
+        "-// CHECK: [0xf0,0x04,0x00,0x08]",
+        "-",
+        "-v_sub_f32 v0, -v1, v2 clamp",
+        "-// CHECK: [0x00,0x80,0x04,0xd5,0x01,0x05,0x02,0x20]",
+        "+v_sub_f32_e64 v0, -v1, v2",
+        "+// CHECK: [0x00,0x00,0x04,0xd5,0x01,0x05,0x02,0x20]",
       ),
     },
   },

@@ -21,11 +21,14 @@ async function replay({ store, engine, options }: App, log: string, test: number
 }
 
 function row(term: string, text: string, remark = ""): HTMLElement[] {
-  return [h("dt", {}, term), h("dd", {}, h("code", {}, text), remark && h("span", { class: "hint" }, ` ${remark}`))];
+  return [
+    h("dt", {}, term),
+    h("dd", {}, text && h("code", {}, text), remark && h("span", { class: "hint" }, ` ${remark}`)),
+  ];
 }
 
 function inputRow(term: string, line: InputLine | null): HTMLElement[] {
-  return line ? row(term, line.text, `input line ${line.number}`) : [];
+  return line ? row(term, line.text, `input line ${line.number}${line.text ? "" : ", which is empty"}`) : [];
 }
 
 function checkCard(app: App, check: FailedCheck, onReplay: () => void): HTMLElement {
@@ -72,7 +75,7 @@ function testCard(app: App, log: string, test: FailedTest, index: number): HTMLE
         "div",
         { class: "report-row reproduce", role: "group", "aria-label": "To reproduce" },
         h("code", {}, reproduce),
-        copyButton("Copy", app.notices, () => reproduce),
+        copyButton("Copy command", app.notices, () => reproduce),
       ),
     ...missing.map((text) => h("p", { class: "hint" }, ...sentence(text))),
   );

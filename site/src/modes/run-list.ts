@@ -15,12 +15,9 @@ export class RunList {
   private readonly list = h("div", { class: "run-list result", role: "radiogroup", "aria-label": "RUN lines" });
   private readonly remark = h("p", { class: "empty" });
   private readonly output = h("div", { class: "pasted-output", hidden: true });
-  readonly element = h(
-    "div",
-    { class: "runs" },
-    h("div", { class: "run-scroll" }, this.list, this.remark),
-    this.output,
-  );
+  private readonly scroller = h("div", { class: "run-scroll" }, this.list, this.remark);
+  readonly element = h("div", { class: "runs" }, this.scroller, this.output);
+  private selected = 0;
   private rows: HTMLElement[] = [];
   private editing: { run: number; life: AbortController } | undefined;
 
@@ -47,6 +44,16 @@ export class RunList {
     this.remark.hidden = lines.length > 0 && more === 0;
     this.remark.textContent = more ? `And ${more.toLocaleString("en")} more.` : "No RUN lines.";
     this.offerOutput(lines[selected - 1]?.takesOutput ? selected : 0);
+    if (selected !== this.selected) this.scrollTo(this.rows[selected - 1]);
+    this.selected = selected;
+  }
+
+  /** Not scrollIntoView, with which an example would scroll the page that it is on. */
+  private scrollTo(row: HTMLElement | undefined): void {
+    if (!row) return;
+    const { scrollTop, clientHeight } = this.scroller;
+    const lowest = row.offsetTop + row.offsetHeight - clientHeight;
+    this.scroller.scrollTop = Math.min(row.offsetTop, Math.max(scrollTop, lowest));
   }
 
   private addRow(run: number): HTMLElement {

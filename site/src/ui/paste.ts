@@ -1,6 +1,7 @@
 // Text that is pasted or dropped anywhere on the page: a log or a patch opens its view, and a test is offered.
 
 import type { App } from "../app";
+import { modeOf } from "../modes";
 import { type State, sameContent } from "../state/state";
 
 /** These take text as it comes, whatever it is. */
@@ -22,9 +23,12 @@ async function recognise({ store, engine, notices }: App, text: string, before: 
     return;
   }
   const open = () => {
+    // RUN lines that were added to a source make a test of all of it.
+    const joined = mode === "test" && after.source !== before.source && !modeOf(store.state).hidden;
+    const source = joined ? store.state.source : text;
     // The work that the text went into comes back, for Undo and for the drafts.
     if (sameContent(after, store.state)) store.update(before);
-    store.replace({ mode, source: text }, description);
+    store.replace({ mode, source }, description);
   };
   const offer = (question: string, label: string, run: () => void) =>
     notices.show({ key: "paste", tone: "info", text: question, action: { label, run } });
@@ -48,6 +52,8 @@ export function watchPastes(app: App): void {
     if (!text?.trim()) return;
     // An editor may have redrawn the line that was the target, so its place in the page tells nothing.
     const taken = !sameContent(before, app.store.state) || document.activeElement?.matches("[contenteditable=true]");
+    // One line is no test, log or patch, and is not worth fetching the engine's second module for.
+    if (taken && !text.trim().includes("\n")) return;
     // An engine that fails has said so in the verdict, and the text is where it was put.
     recognise(app, text, before, taken === true).catch((error) => taken || app.notices.report(error));
   }
