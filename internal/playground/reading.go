@@ -27,6 +27,6 @@ func (p *pipeline) readBytes() {
 // addReading says which reading the run took.
 func (r *RunResponse) addReading(p *pipeline) {
 	if r.Reading = string(p.reading); p.converted && p.reading != explain.AsBytes {
-		r.Notes = append(r.Notes, "Read the source as "+p.reading.Description()+", which llvm-mc cannot. The copied command has plain bytes.")
+		r.Notes = append(r.Notes, "Read as "+p.reading.Description()+". The copied command has plain bytes.")
 	}
 }

@@ -138,7 +138,7 @@ func (v *fieldView) constantMeaning(f *Field, mask table.Bits) string {
 	case f.Name == "nsa" && f.Value != 0:
 		return "more addresses follow"
 	case form.Keep.And(mask) != table.Bits{}:
-		return "not shown in the text"
+		return "not printed"
 	case form.Mask.And(mask) == table.Bits{}:
 		return unusedField
 	case f.Value == 0:

@@ -1,5 +1,5 @@
 import type { App } from "../app";
-import { watchSpot } from "../explain/focus";
+import { focusAt, watchSpot } from "../explain/focus";
 import { formList } from "../explain/render";
 import { h } from "../ui/dom";
 import type { Panel } from "./panel";
@@ -51,8 +51,10 @@ function mount(app: App, until: AbortSignal): HTMLElement {
 
   watchSpot(app, until, (spot) => {
     const { gpu, features } = app.outcome.value?.run?.target ?? target;
-    const text = spot?.instructions[0]?.text ?? "";
-    atCursor = text.replace(/(_e32|_e64)?(_dpp|_sdwa)?( .*)?$/, "") || atCursor;
+    const text = spot
+      ? (spot.instructions[0]?.text ?? focusAt(spot.run, app.store.state.source, spot.offset).line.trim())
+      : "";
+    atCursor = text.replace(/(_e32|_e64)?(_dpp|_sdwa)?(\s.*)?$/, "") || atCursor;
     if (gpu !== target.gpu || features !== target.features) {
       target = { gpu, features };
       search().catch(report);

@@ -8,6 +8,9 @@ import type { Panel } from "./panel";
 /** Trying every GPU takes a while, so it waits for the cursor to rest, in milliseconds. */
 const pause = 120;
 
+/** Keeps a name such as "GFX12 (RDNA 4)" on one line. */
+const unbroken = (names: string) => names.replace(/ \(.*?\)/g, (family) => family.replaceAll(" ", "\u00a0"));
+
 function groupRow({ where, settings, current, text, bytes, refusal }: ResultGroup, encoding: string): HTMLElement {
   const result = refusal
     ? [h("span", { class: "refusal" }, `✗ ${refusal}`)]
@@ -15,7 +18,13 @@ function groupRow({ where, settings, current, text, bytes, refusal }: ResultGrou
   return h(
     "tr",
     { "aria-current": current && "true" },
-    h("th", { scope: "row", title: settings.join(", ") }, where, current && h("span", { class: "tag" }, "current")),
+    h(
+      "th",
+      { scope: "row", title: settings.join(", ") },
+      unbroken(where),
+      " ",
+      current && h("span", { class: "tag" }, "current"),
+    ),
     h("td", {}, ...result),
   );
 }
