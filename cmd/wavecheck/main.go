@@ -14,6 +14,7 @@ import (
 )
 
 func main() {
+	delayFirstCollection()
 	os.Exit(run(nativeEnv(), os.Args))
 }
 

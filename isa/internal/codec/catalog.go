@@ -29,7 +29,12 @@ func (a *Assembler) Mnemonics() (names []string) {
 }
 
 // Forms returns the forms that a spelling can assemble to, in the order that they are tried.
-func (a *Assembler) Forms(spelling string) []*table.Form { return a.lookUp(spelling).usable }
+func (a *Assembler) Forms(spelling string) (forms []*table.Form) {
+	for _, c := range a.lookUp(spelling).usable {
+		forms = append(forms, c.form)
+	}
+	return forms
+}
 
 // Synonyms returns the names that aliases link to a mnemonic on any GPU, the closest first.
 func Synonyms(name string) []string {

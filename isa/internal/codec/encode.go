@@ -24,18 +24,21 @@ type Fixup struct {
 
 // bits returns the encoding without its literal.
 func (in *Inst) bits() table.Bits {
-	bits := in.Form.Fixed
-	for i, word := range in.kept {
-		bits[i] = bits[i]&^(in.Form.Keep[i]&^in.keepsDefaults()) | word
+	bits, halves := in.Form.Fixed, false
+	for i := range in.kept {
+		bits[i] = bits[i]&^(in.Form.Keep[i]&^in.keepsDefaults()) | in.kept[i]
 	}
 	for i, slot := range in.Form.Operands {
 		arg := &in.Args[i]
 		slot.Binding.Put(&bits, in.fieldValue(slot, arg))
-		if arg.hasModifiers() {
+		if halves = halves || slot.High != 0; arg.hasModifiers() {
 			setIf(&bits, slot.Neg, arg.Neg)
 			setIf(&bits, slot.Abs, arg.Abs)
 			setIf(&bits, slot.Sext, arg.Sext)
 		}
+	}
+	if !halves {
+		return bits
 	}
 	// A register's half overrules op_sel, which comes after it.
 	for i, slot := range in.Form.Operands {

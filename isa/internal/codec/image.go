@@ -92,7 +92,7 @@ func printR128(dst []byte, in *Inst, slot *table.Operand, arg *Arg) []byte {
 // atAddressList reports whether a bracket opens a scattered address, and not a tuple spelt as [v0, v1].
 func (a *Assembler) atAddressList(m *mnemonic) bool {
 	return a.p.Tok.Kind == syntax.LBrac && len(a.args) == 1 && a.t.Gen >= target.GFX10 &&
-		len(m.forms) > 0 && m.forms[0].Has(table.TraitImage)
+		len(m.forms()) > 0 && m.forms()[0].Has(table.TraitImage)
 }
 
 // parseAddressList parses [REGISTER, …]. The brackets are operands too, unless there is only one register.

@@ -3,6 +3,8 @@
 package codec
 
 import (
+	"slices"
+
 	"github.com/wavecheck/wavecheck/isa/internal/syntax"
 	"github.com/wavecheck/wavecheck/isa/internal/table"
 	"github.com/wavecheck/wavecheck/isa/internal/target"
@@ -98,8 +100,10 @@ func (in *Inst) pos(role table.Role) syntax.Pos {
 
 // reset makes the instruction one of a form, with every operand at its default.
 func (in *Inst) reset(form *table.Form) {
-	*in = Inst{Form: form, Args: in.Args[:0], Target: in.Target, Pos: in.Pos}
-	for _, slot := range form.Operands {
-		in.Args = append(in.Args, Arg{Value: int64(slot.Default)})
+	in.Form, in.Suspect, in.kept = form, false, table.Bits{}
+	in.Args = slices.Grow(in.Args[:0], len(form.Operands))[:len(form.Operands)]
+	clear(in.Args)
+	for i, slot := range form.Operands {
+		in.Args[i].Value = int64(slot.Default)
 	}
 }

@@ -7,8 +7,8 @@ import (
 
 // match converts the parsed operands into the first usable form that takes them.
 func (a *Assembler) match(m *mnemonic) bool {
-	for _, form := range m.usable {
-		if a.misfit(form) == fits && a.convert(form) {
+	for i := range m.usable {
+		if c := &m.usable[i]; c.mayFit(a.args) && a.misfit(c.list) == fits && a.convert(c.form) {
 			return true
 		}
 	}
@@ -20,10 +20,10 @@ const fits = -1
 
 // misfit pairs the parsed operands with a form's. It returns the index of the first that has no
 // place, which is their count if there are too few.
-func (a *Assembler) misfit(form *table.Form) int {
+func (a *Assembler) misfit(list *table.OperandList) int {
 	a.picks = a.picks[:0]
 	next := 0
-	for _, slot := range form.Operands {
+	for _, slot := range list.Operands {
 		switch {
 		case isWritten(slot) && next < len(a.args) && a.suits(slot, &a.args[next]):
 			a.picks = append(a.picks, next)
@@ -146,10 +146,10 @@ func (a *Assembler) reportMismatch(m *mnemonic) {
 	}
 	var failures [table.NumVariants]failure
 	var last *failure
-	for _, form := range m.forms {
+	for _, form := range m.forms() {
 		if m.variants.has(form.Variant) {
 			last = &failures[form.Variant]
-			last.add(a.misfit(form), len(a.args), a.available[form.Needs])
+			last.add(a.misfit(form.OperandList), len(a.args), a.available[form.Needs])
 		}
 	}
 	for _, f := range failures {

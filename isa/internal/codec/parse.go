@@ -30,9 +30,17 @@ func (a *Assembler) push(arg Arg) status {
 	return parsed
 }
 
+// pushEmpty adds an operand to fill in place, which saves the commonest kinds a copy.
+func (a *Assembler) pushEmpty() *Arg {
+	a.args = append(a.args, Arg{})
+	return a.last()
+}
+
 // pushValue adds the value of an operand in the slot's notation.
 func (a *Assembler) pushValue(slot *table.Operand, value int64, pos syntax.Pos) status {
-	return a.push(Arg{Value: value, Role: slot.Role, Notation: slot.Notation, Pos: pos})
+	arg := a.pushEmpty()
+	arg.Value, arg.Role, arg.Notation, arg.Pos = value, slot.Role, slot.Notation, pos
+	return parsed
 }
 
 func (a *Assembler) last() *Arg { return &a.args[len(a.args)-1] }
@@ -64,6 +72,9 @@ func (a *Assembler) acceptWordAnd(word string, next syntax.Kind) bool {
 
 // absolute parses an expression that must have a value now. The error names what else could stand there.
 func (a *Assembler) absolute(alternative string) (int64, bool) {
+	if value, ok := a.p.AcceptInteger(); ok {
+		return value, true
+	}
 	pos := a.p.Tok.Pos
 	expr, ok := a.p.ParseExpr()
 	if !ok {
@@ -179,6 +190,9 @@ func (a *Assembler) parseInner(constants, betweenBars bool, lit LitKind) status 
 
 // parseFloatSource parses an operand that may have -x, |x|, neg(x), abs(x) and lit(x) around it.
 func (a *Assembler) parseFloatSource(constants bool) status {
+	if s := a.parseNumberedRegister(); s != noMatch {
+		return s
+	}
 	p := a.p
 	minus := false
 	if p.Tok.Kind == syntax.Minus {
@@ -284,12 +298,17 @@ func parsesConstants(slot *table.Operand) bool {
 
 // parseOperand parses one operand, with the parsers that the mnemonic's forms offer at its position.
 func (a *Assembler) parseOperand(m *mnemonic) status {
-	if s := a.parseSecondMnemonic(); s != noMatch {
-		return s
+	if a.p.Tok.Kind == syntax.Colon {
+		if s := a.parseSecondMnemonic(); s != noMatch {
+			return s
+		}
 	}
 	if position := len(a.args); position < len(m.parsers) {
-		for _, slot := range m.parsers[position] {
-			if s := a.parseWith(slot); s != noMatch {
+		for _, candidate := range m.parsers[position] {
+			if candidate.starts&initialOf(&a.p.Tok) == 0 {
+				continue
+			}
+			if s := a.parseWith(candidate.slot); s != noMatch {
 				return s
 			}
 		}
@@ -306,7 +325,7 @@ func (a *Assembler) parseOperand(m *mnemonic) status {
 // parseSecondMnemonic parses the ":: NAME" of a dual-issue instruction.
 func (a *Assembler) parseSecondMnemonic() status {
 	first := a.p.Tok
-	if first.Kind != syntax.Colon || !a.t.Has(target.Vopd) {
+	if !a.t.Has(target.Vopd) {
 		return noMatch
 	}
 	if second := a.p.Peek(1); second.Kind != syntax.Colon || second.Pos != first.End() {

@@ -72,18 +72,41 @@ func (a *Assembler) atRegister(n int) bool {
 
 // parseRegister parses a register operand, if one comes next.
 func (a *Assembler) parseRegister() status {
-	if !a.atRegister(0) {
-		return noMatch
+	if s := a.parseNumberedRegister(); s != noMatch || !a.atRegister(0) {
+		return s
 	}
 	pos := a.p.Tok.Pos
 	reg, ok := a.readRegister(0)
 	if !ok {
 		return failed
 	}
+	return a.pushRegister(reg, pos)
+}
+
+// parseNumberedRegister is the short way for v0 to v99 and s0 to s99, which every target has.
+func (a *Assembler) parseNumberedRegister() status {
+	text, pos := a.p.Tok.Text, a.p.Tok.Pos
+	if len(text) < 2 || len(text) > 3 || text[0] != 'v' && text[0] != 's' || text[1]-'0' > 9 || text[len(text)-1]-'0' > 9 {
+		return noMatch
+	}
+	reg := Reg{Index: uint16(text[1] - '0'), File: VGPR, Dwords: 1}
+	if len(text) == 3 {
+		reg.Index = reg.Index*10 + uint16(text[2]-'0')
+	}
+	if text[0] == 's' {
+		reg.File = SGPR
+	}
+	a.p.Next()
+	return a.pushRegister(reg, pos)
+}
+
+func (a *Assembler) pushRegister(reg Reg, pos syntax.Pos) status {
 	if a.OnRegister != nil && reg.File != Special && reg.File != TTMP && !a.OnRegister(reg.File, int(reg.Index), int(reg.Dwords)) {
 		return failed
 	}
-	return a.push(Arg{Kind: ArgRegister, Reg: reg, Pos: pos})
+	arg := a.pushEmpty()
+	arg.Kind, arg.Reg, arg.Pos = ArgRegister, reg, pos
+	return parsed
 }
 
 // readRegister reads a name, a range or a list, and checks that the target has the register.

@@ -43,6 +43,9 @@ func (in *Inst) print(dst []byte, onOperand func(index, start, end int)) []byte 
 
 // appendModified prints a register or constant inside its source modifiers.
 func (in *Inst) appendModified(dst []byte, slot *table.Operand, arg *Arg) []byte {
+	if !arg.hasModifiers() {
+		return in.appendOperand(dst, slot, arg)
+	}
 	before, after := "", ""
 	switch {
 	case slot.Is(table.FlagInt):

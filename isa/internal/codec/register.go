@@ -70,7 +70,14 @@ func (r Reg) AppendText(dst []byte) []byte {
 	if r.File == Special {
 		return append(dst, table.Named(r.Index).Info().Name...)
 	}
-	dst = append(dst, filePrefixes[r.File]...)
+	if prefix := filePrefixes[r.File]; len(prefix) == 1 {
+		dst = append(dst, prefix[0]) // quicker than copying a string
+	} else {
+		dst = append(dst, prefix...)
+	}
+	if r.Dwords == 1 && r.Half == Whole {
+		return appendDecimal(dst, int64(r.Index))
+	}
 	if r.Dwords == 1 {
 		return append(appendDecimal(dst, int64(r.Index)), [...]string{"", ".l", ".h"}[r.Half]...)
 	}
@@ -78,7 +85,15 @@ func (r Reg) AppendText(dst []byte) []byte {
 	return append(appendDecimal(append(dst, ':'), int64(r.Index)+int64(r.Dwords)-1), ']')
 }
 
-func appendDecimal(dst []byte, n int64) []byte { return strconv.AppendInt(dst, n, 10) }
+func appendDecimal(dst []byte, n int64) []byte {
+	switch {
+	case uint64(n) < 10:
+		return append(dst, '0'+byte(n))
+	case uint64(n) < 100:
+		return append(dst, '0'+byte(n)/10, '0'+byte(n)%10)
+	}
+	return strconv.AppendInt(dst, n, 10)
+}
 
 func appendHex(dst []byte, n uint64) []byte { return strconv.AppendUint(append(dst, "0x"...), n, 16) }
 

@@ -19,16 +19,16 @@ func (a *Assembler) reportUnsupported(m *mnemonic) bool {
 }
 
 func (a *Assembler) whyUnsupported(m *mnemonic) string {
-	if slices.ContainsFunc(m.forms, func(form *table.Form) bool { return a.available[form.Needs] }) {
+	if slices.ContainsFunc(m.forms(), func(form *table.Form) bool { return a.available[form.Needs] }) {
 		return m.suffix + " variant of this instruction is not supported"
 	}
 	if a.t.Gen >= target.GFX10 && !a.t.Wave32() {
 		wave32 := a.t.AsWave32()
-		if slices.ContainsFunc(m.forms, func(form *table.Form) bool { return m.variants.has(form.Variant) && form.Needs.Holds(wave32) }) {
+		if slices.ContainsFunc(m.forms(), func(form *table.Form) bool { return m.variants.has(form.Variant) && form.Needs.Holds(wave32) }) {
 			return "instruction requires wavesize=32"
 		}
 	}
-	if m.forms != nil || formsOf(unalias(m.name, nil)) != nil {
+	if m.forms() != nil || formsOf(unalias(m.name, nil), nil) != nil {
 		return "instruction not supported on this GPU"
 	}
 	if similar := a.similarMnemonics(m.name); similar != nil {

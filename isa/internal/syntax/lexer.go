@@ -92,12 +92,14 @@ func (l *lexer) next(t *Token) {
 		return
 	}
 	switch c := text[i]; {
+	case c-'a' < 26:
+		l.emit(t, Identifier, i, l.skip(i+1, wordPart))
+	case c == ',', c == ':', c == '[', c == ']':
+		l.emit(t, oneByteKind[c], i, i+1)
+	case c-'0' < 10:
+		l.number(t, i)
 	case is(c, wordStart):
 		l.word(t, i)
-	case is(c, digit):
-		l.number(t, i)
-	case c == ',':
-		l.emit(t, Comma, i, i+1)
 	case c == '\n':
 		l.endStatement(t, i, i+1)
 		return
@@ -213,7 +215,7 @@ func (l *lexer) punctuation(t *Token, i int) {
 }
 
 var oneByteKind = [0x80]Kind{
-	':': Colon, '(': LParen, ')': RParen, '[': LBrac, ']': RBrac, '{': LCurly, '}': RCurly,
+	',': Comma, ':': Colon, '(': LParen, ')': RParen, '[': LBrac, ']': RBrac, '{': LCurly, '}': RCurly,
 	'+': Plus, '-': Minus, '|': Pipe, '&': Amp, '*': Star, '/': Slash, '\\': BackSlash,
 	'%': Percent, '^': Caret, '~': Tilde, '!': Exclaim, '=': Equal, '<': Less, '>': Greater,
 	'$': Dollar, '@': At, '#': Hash, '?': Question,

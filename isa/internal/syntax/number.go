@@ -8,8 +8,14 @@ import (
 )
 
 func (l *lexer) number(t *Token, start int) {
-	second := l.byteAt(start + 1)
+	first, second := l.text[start]-'0', l.byteAt(start+1)
 	switch {
+	case !is(second, wordPart): // most numbers have one digit or two
+		l.emit(t, Integer, start, start+1)
+		t.Int = int64(first)
+	case first != 0 && second-'0' < 10 && !is(l.byteAt(start+2), wordPart):
+		l.emit(t, Integer, start, start+2)
+		t.Int = int64(first*10 + second - '0')
 	case l.text[start] != '0' || second == '.':
 		end := l.skip(start, digit)
 		switch c := l.byteAt(end); c {

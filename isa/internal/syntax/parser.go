@@ -63,6 +63,13 @@ func (p *Parser) Reset(text string) {
 
 // Next moves to the next token. Passing an Invalid token reports its error.
 func (p *Parser) Next() {
+	if p.Tok.Kind > EndOfStatement && !p.peeked { // Skip, for the usual token
+		p.prevEnd, p.prevEOL = p.Tok.Pos+Pos(len(p.Tok.Text)), false
+		if p.lex.next(&p.Tok); p.Tok.Kind == Comment || p.Tok.Kind == EOF {
+			p.passNonTokens()
+		}
+		return
+	}
 	if p.Tok.Kind == Invalid {
 		p.pending = append(p.pending, Diagnostic{Pos: p.lex.problemPos, Message: p.lex.problem})
 	} else if p.OnComment != nil && p.Tok.Kind == EndOfStatement {

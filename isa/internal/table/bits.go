@@ -43,6 +43,9 @@ type Binding uint16
 // Segment is a run of a value's bits, from Shift up, stored from Position up. It stays within one word of Bits.
 type Segment struct{ Position, Width, Shift uint8 }
 
+// mask has Width ones. Here and below, % 64 tells the compiler that a shift is in range.
+func (s Segment) mask() uint64 { return ^uint64(0) >> (-s.Width % 64) }
+
 type binding struct {
 	first, last uint16
 	width       uint8
@@ -57,7 +60,7 @@ func (b Binding) Width() int { return int(bindings[b].width) }
 // Stored returns the mask of the value's bits that are stored.
 func (b Binding) Stored() (mask uint64) {
 	for _, s := range b.Segments() {
-		mask |= (1<<s.Width - 1) << s.Shift
+		mask |= s.mask() << (s.Shift % 64)
 	}
 	return mask
 }
@@ -65,7 +68,7 @@ func (b Binding) Stored() (mask uint64) {
 // Get reads the value.
 func (b Binding) Get(bits *Bits) (value uint64) {
 	for _, s := range b.Segments() {
-		value |= bits[s.Position/64] >> (s.Position % 64) & (1<<s.Width - 1) << s.Shift
+		value |= bits[s.Position/64] >> (s.Position % 64) & s.mask() << (s.Shift % 64)
 	}
 	return value
 }
@@ -73,7 +76,7 @@ func (b Binding) Get(bits *Bits) (value uint64) {
 // Put writes the value, and drops what does not fit.
 func (b Binding) Put(bits *Bits, value uint64) {
 	for _, s := range b.Segments() {
-		mask, word := uint64(1)<<s.Width-1, &bits[s.Position/64]
-		*word = *word&^(mask<<(s.Position%64)) | value>>s.Shift&mask<<(s.Position%64)
+		mask, word := s.mask(), &bits[s.Position/64]
+		*word = *word&^(mask<<(s.Position%64)) | value>>(s.Shift%64)&mask<<(s.Position%64)
 	}
 }

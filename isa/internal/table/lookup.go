@@ -136,13 +136,23 @@ func (m Mnemonic) Form(id FormID) *Form {
 		Traits:  traitSets[layoutTraits.at(layout)],
 	}
 	f.Fixed, f.Mask, _, _ = id.Pattern()
-	list := layoutOperands.at(layout)
-	first := int(listStarts[list])
-	slots := make([]*Operand, int(listStarts[list+1])-first)
-	for i := range slots {
-		slots[i] = &operands[listOperands.at(first+i)]
-	}
-	f.SetOperands(slots)
+	f.OperandList = unpackList(layoutOperands.at(layout))
 	unpacked[id].CompareAndSwap(nil, f)
 	return unpacked[id].Load()
+}
+
+var unpackedLists [len(listStarts) - 1]atomic.Pointer[OperandList]
+
+func unpackList(id int) *OperandList {
+	if list := unpackedLists[id].Load(); list != nil {
+		return list
+	}
+	first := int(listStarts[id])
+	list := &OperandList{ID: uint16(id), Operands: make([]*Operand, int(listStarts[id+1])-first)}
+	for i := len(list.Operands) - 1; i >= 0; i-- {
+		list.Operands[i] = &operands[listOperands.at(first+i)]
+		list.place[list.Operands[i].Role] = uint8(i + 1)
+	}
+	unpackedLists[id].CompareAndSwap(nil, list)
+	return unpackedLists[id].Load()
 }

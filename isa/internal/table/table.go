@@ -81,14 +81,21 @@ func (o *Operand) Is(flags Flag) bool { return o.Flags&flags != 0 }
 // Form is one encoding of one instruction.
 type Form struct {
 	Name, Suffix string
-	Operands     []*Operand
-	Format       *Format
+	*OperandList
+	Format *Format
 	// Fixed holds the constant bits. The decoder requires those in Mask, and carries over those in Keep.
 	Fixed, Mask, Keep Bits
 	Opcode            int
 	Needs             Condition
 	Variant           Variant
 	Traits            Traits
+}
+
+// OperandList is the operands of a form. Forms share it, which keeps the assembler's data in the cache.
+type OperandList struct {
+	Operands []*Operand
+	// ID differs for each list.
+	ID uint16
 	// place is one more than each role's index in Operands.
 	place [NumRoles]uint8
 }
@@ -103,23 +110,14 @@ func (s *Traits) Has(t Trait) bool { return s[t/64]>>(t%64)&1 != 0 }
 func (f *Form) Has(t Trait) bool { return f.Traits.Has(t) }
 
 // Index returns the index in Operands of the first operand with a role, or -1.
-func (f *Form) Index(role Role) int { return int(f.place[role]) - 1 }
+func (l *OperandList) Index(role Role) int { return int(l.place[role]) - 1 }
 
 // Operand returns the operand with a role, or nil.
-func (f *Form) Operand(role Role) *Operand {
-	if i := f.Index(role); i >= 0 {
-		return f.Operands[i]
+func (l *OperandList) Operand(role Role) *Operand {
+	if i := l.Index(role); i >= 0 {
+		return l.Operands[i]
 	}
 	return nil
-}
-
-// SetOperands gives the form its operands.
-func (f *Form) SetOperands(list []*Operand) {
-	f.Operands = list
-	f.place = [NumRoles]uint8{}
-	for i := len(list) - 1; i >= 0; i-- {
-		f.place[list[i].Role] = uint8(i + 1)
-	}
 }
 
 // Format is the size and the fields of an encoding.
