@@ -67,7 +67,7 @@ test("encodings show as bytes, dwords or a list", async ({ page }) => {
 
 test("GPUs groups equal results, and compares two field by field", async ({ page }) => {
   await page.goto(plainLink({ source: interp, panel: "gpus" }));
-  await expect(page.locator(".groups tr")).toHaveText([/GFX11.*GFX12 .*00 00 00 cd/, /GFX6.*GFX12\.5.*not supported/]);
+  await expect(page.locator(".groups tr")).toHaveText([/GFX11.*RDNA.4.*00 00 00 cd/, /GFX6.*GFX12\.5.*not supported/]);
   await expect(choice(page, "Compare with")).toHaveValue("gfx1200");
   await expect(page.locator("[data-differs] > *")).toHaveText(["≠ op", "22:16 = 0x0", "20:16 = 0x0"]);
   await choice(page, "Compare with").selectOption("gfx1150");
