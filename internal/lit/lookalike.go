@@ -18,17 +18,42 @@ type Lookalike struct {
 }
 
 // Lookalikes yields those in the test's statements, checks and RUN lines. Prose may have them.
-func (t *Test) Lookalikes() iter.Seq[Lookalike] {
+func (t *Test) Lookalikes() iter.Seq[Lookalike] { return lookalikes(t.Lines, WithoutProse) }
+
+// Lookalikes yields those of any text that lie in the start of a line that matters returns.
+func Lookalikes(text string, matters func(line string) string) iter.Seq[Lookalike] {
+	if !hasLookalike(text) {
+		text = ""
+	}
+	return lookalikes(IndexLines(text), matters)
+}
+
+// AllLookalikes yields every one in text.
+func AllLookalikes(text string) iter.Seq[Lookalike] {
+	return Lookalikes(text, func(line string) string { return line })
+}
+
+// WithoutProse cuts off a line's comment, unless that holds a check or a keyword of lit.
+func WithoutProse(text string) string {
+	line := testcase.Read(strings.ReplaceAll(text, "\u00a0", "  ")) // as long, so that offsets hold
+	if _, keyword := Keyword(text); keyword < 0 && !line.LooksLikeCheck() {
+		return text[:line.CommentAt]
+	}
+	return text
+}
+
+// hasLookalike may be wrong only in saying yes. It looks for first bytes, which is quick.
+func hasLookalike(text string) bool {
+	return strings.Contains(text, "\u00a0") || strings.Contains(text, "\xe2\x80")
+}
+
+func lookalikes(lines *Lines, matters func(line string) string) iter.Seq[Lookalike] {
 	return func(yield func(Lookalike) bool) {
-		for n, text := range t.Lines.All() {
-			if !strings.ContainsAny(text, "\u00a0‘’“”") {
+		for n, text := range lines.All() {
+			if !hasLookalike(text) {
 				continue
 			}
-			line := testcase.Read(strings.ReplaceAll(text, "\u00a0", "  ")) // as long, so that offsets hold
-			if _, keyword := Keyword(text); keyword < 0 && !line.LooksLikeCheck() {
-				text = text[:line.CommentAt]
-			}
-			for at, r := range text {
+			for at, r := range matters(text) {
 				found := Lookalike{Name: "a curly quote (U+" + strings.ToUpper(strconv.FormatInt(int64(r), 16)) + ")"}
 				switch r {
 				case '\u00a0':
@@ -40,7 +65,7 @@ func (t *Test) Lookalikes() iter.Seq[Lookalike] {
 				default:
 					continue
 				}
-				start := t.Lines.Range(n).Start + at
+				start := lines.Range(n).Start + at
 				if found.Range = (isa.Range{Start: start, End: start + utf8.RuneLen(r)}); !yield(found) {
 					return
 				}

@@ -17,11 +17,17 @@ type Instruction struct {
 	Unresolved bool
 }
 
+// maxInstructions keeps the answer to the largest input within what a browser can parse.
+const maxInstructions = 200_000
+
 // addAssembly records llvm-mc's result. Its listing begins at listingStart in output.
 func (r *RunResponse) addAssembly(result *isa.Result, source, output *spanMap, listingStart int) {
 	r.CodeSize = result.CodeSize
-	r.Instructions = make([]Instruction, len(result.Instructions))
-	for i := range result.Instructions {
+	if r.InstructionCount = len(result.Instructions); r.InstructionCount > maxInstructions {
+		r.Notes = append(r.Notes, "Only the first 200,000 instructions show beside the source. The output has them all.")
+	}
+	r.Instructions = make([]Instruction, min(r.InstructionCount, maxInstructions))
+	for i := range r.Instructions {
 		in := &result.Instructions[i]
 		r.Instructions[i] = Instruction{
 			Source:     source.span(in.Source.Start, in.Source.End),

@@ -29,21 +29,10 @@ const (
 // Capture is the value that a match gave to a variable.
 type Capture struct{ Name, Value string }
 
-// Failure says why a directive failed.
-type Failure struct {
-	// Message is FileCheck's.
-	Message string
-	// Search is the part of the output in which it was looked for.
-	Search Span
-	// Line is the number of the output's most telling line, or 0: the one with the
-	// unwanted match, or else the one most like the pattern. Nearest is its place.
-	Line    int
-	Nearest Span
-}
-
 // addChecks records FileCheck's result. The checks are the text of pane.
 func (r *RunResponse) addChecks(result *filecheck.Result, pane Pane, checks, output *spanMap) {
 	r.Checks = make([]Check, 0, len(result.Directives))
+	fields := fieldNamer{described: r.Target}
 	for i := range result.Directives {
 		d := &result.Directives[i]
 		if d.Status == filecheck.Failed && !d.Provisional {
@@ -54,7 +43,11 @@ func (r *RunResponse) addChecks(result *filecheck.Result, pane Pane, checks, out
 			}
 		}
 		if !d.Implicit {
-			r.Checks = append(r.Checks, describeCheck(d, checks, output))
+			check := describeCheck(d, checks, output)
+			if check.Failure != nil {
+				check.Failure.Fields = fields.name(d, checks.text, output.text)
+			}
+			r.Checks = append(r.Checks, check)
 		}
 	}
 	if result.Verdict != filecheck.Invalid {
@@ -81,19 +74,7 @@ func describeCheck(d *filecheck.Directive, checks, output *spanMap) Check {
 		check.Captures = append(check.Captures, Capture{capture.Name, capture.Value})
 	}
 	if d.Status == filecheck.Failed {
-		check.Failure = describeFailure(d, output)
+		check.Failure = describeFailure(d, checks, output)
 	}
 	return check
-}
-
-func describeFailure(d *filecheck.Directive, output *spanMap) *Failure {
-	failure := &Failure{Message: d.Message, Search: output.span(d.Search.Start, d.Search.End)}
-	switch {
-	case d.Nearest != nil:
-		failure.Line, failure.Nearest = d.Nearest.Line, output.span(d.Nearest.Range.Start, d.Nearest.Range.End)
-	case len(d.Matches) > 0 && d.Kind != filecheck.Count:
-		failure.Line, _ = output.position(d.Matches[0].Start)
-		failure.Nearest = output.span(d.Matches[0].Start, d.Matches[0].End)
-	}
-	return failure
 }

@@ -139,6 +139,14 @@ func (p *pipeline) checksName() string {
 	return "checks.txt"
 }
 
+// checksPane returns the pane that holds the checks, and the page's copy of its text.
+func (p *pipeline) checksPane() (Pane, string) {
+	if p.inline {
+		return InSource, p.Source
+	}
+	return InChecks, p.Checks
+}
+
 func (p *pipeline) checkArguments() []string {
 	return append(slices.Clone(p.checkWords), p.checksName())
 }

@@ -6,6 +6,11 @@ import "github.com/wavecheck/wavecheck/internal/playground/wire"
 
 func dispatch(operation string, r *wire.Reader, w *wire.Writer) bool {
 	switch operation {
+	case "accept":
+		var request AcceptRequest
+		if request.read(r); r.Valid() {
+			Accept(&request).write(w)
+		}
 	case "advise":
 		var request AdviseRequest
 		if request.read(r); r.Valid() {
@@ -50,6 +55,11 @@ func dispatch(operation string, r *wire.Reader, w *wire.Writer) bool {
 		var request MatrixRequest
 		if request.read(r); r.Valid() {
 			Matrix(&request).write(w)
+		}
+	case "plain":
+		var request PlainRequest
+		if request.read(r); r.Valid() {
+			Plain(&request).write(w)
 		}
 	case "retarget":
 		var request RetargetRequest
@@ -153,6 +163,34 @@ func dispatchExtra(operation string, r *wire.Reader, w *wire.Writer) bool {
 		return false
 	}
 	return true
+}
+
+func (v *AcceptRequest) read(r *wire.Reader) {
+	for r.Open('{'); r.More('}'); {
+		switch r.Key() {
+		case "input":
+			v.Input.read(r)
+		case "line":
+			v.Line.read(r)
+		default:
+			r.Reject()
+		}
+	}
+}
+
+func (v *AcceptResponse) write(w *wire.Writer) {
+	if v == nil {
+		w.Null()
+		return
+	}
+	w.Open('{')
+	w.Key("span")
+	v.Span.write(w)
+	w.Key("text")
+	w.String(v.Text)
+	w.Key("refusal")
+	w.String(v.Refusal)
+	w.Close('}')
 }
 
 func (v *Advice) write(w *wire.Writer) {
@@ -564,12 +602,32 @@ func (v *Failure) write(w *wire.Writer) {
 	w.Open('{')
 	w.Key("message")
 	w.String(v.Message)
+	w.Key("pattern")
+	v.Pattern.write(w)
 	w.Key("search")
 	v.Search.write(w)
+	w.Key("firstLine")
+	w.Int(v.FirstLine)
+	w.Key("lastLine")
+	w.Int(v.LastLine)
 	w.Key("line")
 	w.Int(v.Line)
 	w.Key("nearest")
 	v.Nearest.write(w)
+	w.Key("differences")
+	w.Open('[')
+	for i := range v.Differences {
+		v.Differences[i].write(w)
+	}
+	w.Close(']')
+	w.Key("fields")
+	w.Open('[')
+	for i := range v.Fields {
+		w.String(v.Fields[i])
+	}
+	w.Close(']')
+	w.Key("acceptable")
+	w.Bool(v.Acceptable)
 	w.Close('}')
 }
 
@@ -1017,6 +1075,19 @@ func (v *MergeResponse) write(w *wire.Writer) {
 	w.Close('}')
 }
 
+func (v *Mismatch) write(w *wire.Writer) {
+	if v == nil {
+		w.Null()
+		return
+	}
+	w.Open('{')
+	w.Key("pattern")
+	v.Pattern.write(w)
+	w.Key("output")
+	v.Output.write(w)
+	w.Close('}')
+}
+
 func (v *OpenRequest) read(r *wire.Reader) {
 	for r.Open('{'); r.More('}'); {
 		switch r.Key() {
@@ -1097,6 +1168,34 @@ func (v *Place) read(r *wire.Reader) {
 			r.Reject()
 		}
 	}
+}
+
+func (v *PlainRequest) read(r *wire.Reader) {
+	for r.Open('{'); r.More('}'); {
+		switch r.Key() {
+		case "input":
+			v.Input.read(r)
+		default:
+			r.Reject()
+		}
+	}
+}
+
+func (v *PlainResponse) write(w *wire.Writer) {
+	if v == nil {
+		w.Null()
+		return
+	}
+	w.Open('{')
+	w.Key("source")
+	w.String(v.Source)
+	w.Key("checks")
+	w.String(v.Checks)
+	w.Key("mc")
+	w.String(v.MC)
+	w.Key("filecheck")
+	w.String(v.Filecheck)
+	w.Close('}')
 }
 
 func (v *Problem) write(w *wire.Writer) {
@@ -1418,6 +1517,8 @@ func (v *RunResponse) write(w *wire.Writer) {
 		w.String(v.Notes[i])
 	}
 	w.Close(']')
+	w.Key("lookalikes")
+	w.String(v.Lookalikes)
 	w.Key("target")
 	v.Target.write(w)
 	w.Key("reading")
@@ -1434,6 +1535,8 @@ func (v *RunResponse) write(w *wire.Writer) {
 		v.Instructions[i].write(w)
 	}
 	w.Close(']')
+	w.Key("instructionCount")
+	w.Int(v.InstructionCount)
 	w.Key("codeSize")
 	w.Int(v.CodeSize)
 	w.Key("checks")
@@ -1597,6 +1700,19 @@ func (v *ShareTestResponse) write(w *wire.Writer) {
 	w.Key("snippet")
 	w.String(v.Snippet)
 	w.Close('}')
+}
+
+func (v *Span) read(r *wire.Reader) {
+	for r.Open('{'); r.More('}'); {
+		switch r.Key() {
+		case "from":
+			v.From = r.Int()
+		case "to":
+			v.To = r.Int()
+		default:
+			r.Reject()
+		}
+	}
 }
 
 func (v *Span) write(w *wire.Writer) {

@@ -23,6 +23,8 @@ type RunResponse struct {
 	Command string
 	// Notes tell where the page did more than LLVM would, or lacked something.
 	Notes []string
+	// Lookalikes, unless empty, names characters that only look like plain ones. Plain replaces them.
+	Lookalikes string
 	// Target is null in Text mode, and when the flags name no GPU that we know.
 	Target *Target
 	// Reading is how the source was read, if it is bytes.
@@ -31,9 +33,11 @@ type RunResponse struct {
 	Output string
 	// Log and CheckLog are the standard error of llvm-mc and of FileCheck.
 	Log, CheckLog string
-	Instructions  []Instruction
-	CodeSize      int
-	Checks        []Check
+	// Instructions holds the first of InstructionCount: all, unless they are very many.
+	Instructions     []Instruction
+	InstructionCount int
+	CodeSize         int
+	Checks           []Check
 	// Inline reports that the checks, and so their spans, are in the source.
 	Inline bool
 	// Problems holds the first few thousand of ProblemCount.
@@ -44,6 +48,7 @@ type RunResponse struct {
 // Run assembles or disassembles the source, and checks the result.
 func Run(request *RunRequest) *RunResponse {
 	r := &RunResponse{}
+	defer r.addLookalikes(&request.Input)
 	p, err := newPipeline(&request.Input)
 	if err != nil {
 		r.refuse(err.Error())
@@ -111,7 +116,7 @@ func (r *RunResponse) assemble(p *pipeline, source *spanMap) *spanMap {
 		r.Notes = append(r.Notes, "LLVM cannot disassemble for this GPU, so the local command will refuse.")
 	}
 
-	r.Verdict, r.Summary = None, count(len(r.Instructions), "instruction")
+	r.Verdict, r.Summary = None, count(r.InstructionCount, "instruction")
 	if outcome.Status != 0 && (!p.Errors || p.checks == nil) {
 		r.Verdict, r.Summary = Error, count(countErrors(outcome.Result), "error")+" in the source"
 	}
@@ -157,10 +162,7 @@ func (r *RunResponse) check(p *pipeline, output *spanMap) {
 		return
 	}
 	p.checked = outcome.Result
-	pane, text := InChecks, p.Checks
-	if p.inline {
-		pane, text = InSource, p.Source
-	}
+	pane, text := p.checksPane()
 	r.addChecks(outcome.Result, pane, newSpanMap(p.checks).afterMarkOf(text), output)
 	if r.Verdict != Error {
 		r.Verdict, r.Summary = checkVerdict(outcome.Result)

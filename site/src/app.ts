@@ -19,6 +19,15 @@ export interface Outcome {
   draw?(): void;
 }
 
+/** A text on the page that results point into. */
+export type Place = "source" | "checks" | "output";
+
+/** The line that the user is on. */
+export interface Selection {
+  place: Place;
+  line: Span;
+}
+
 /** What every part of the page shares, in the playground and in an embedded example. */
 export class App {
   /** The latest answer. While `pending`, it is the answer to an earlier state. */
@@ -26,6 +35,8 @@ export class App {
   readonly pending = new Signal(true);
   /** The cursor's offset in the source. */
   readonly cursor = new Signal(0);
+  /** What belongs to this line is lit in the other places. */
+  readonly selection = new Signal<Selection | undefined>(undefined);
   /** Set it to move the cursor and the focus to a place. */
   readonly reveal = new Signal<{ pane: Pane; span: Span } | undefined>(undefined);
 

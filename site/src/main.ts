@@ -14,6 +14,7 @@ import { openMenu } from "./ui/open";
 import { panelDock } from "./ui/panel-dock";
 import { watchPastes } from "./ui/paste";
 import { shareButton } from "./ui/share";
+import { splitDock } from "./ui/splitter";
 import { statusBar } from "./ui/status";
 import { targetControls } from "./ui/target-controls";
 import { workbench } from "./ui/workbench";
@@ -48,7 +49,7 @@ async function start(): Promise<void> {
   await keeper.start();
   const app = new App(keeper.store, new LocalEngine(), notices, { embedded: false, readOnly: false });
 
-  const main = h("main", {}, workbench(app), panelDock(app));
+  const main = h("main", {}, workbench(app), splitDock(panelDock(app)));
   const actions = h(
     "div",
     { class: "actions" },

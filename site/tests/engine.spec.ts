@@ -89,3 +89,23 @@ test("a stalled run looks stale, gives way to a newer edit, and has a time limit
   await source(page).fill("s_endpgm");
   await expectVerdict(page, "pass");
 });
+
+test("a link that took the tab down is not run again until the user asks", async ({ page, context }) => {
+  await sabotage(context, "stall", "for (;;);");
+  await page.goto(plainLink({ source: "s_endpgm ; stall" }));
+  await expectVerdict(page, "pending");
+  // A reload that the user asks for is no crash.
+  await page.reload();
+  await expectVerdict(page, "pending");
+
+  // A tab that is killed runs no handlers.
+  await page.addInitScript(() => addEventListener("pagehide", (event) => event.stopImmediatePropagation()));
+  await page.reload();
+  await expectVerdict(page, "pending");
+  await page.reload();
+  await expect(page.getByRole("alert")).toContainText("has not been run again");
+  await expectText(source(page), "s_endpgm ; stall");
+  await context.unroute("**/worker-*.js");
+  await button(page, "Try again").click();
+  await expect(encodings(page)).toHaveText(["00 00 b0 bf"]);
+});

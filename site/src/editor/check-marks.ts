@@ -1,31 +1,23 @@
 // What stands at each check: its mark, its captures, and under a failed one the reason.
 
 import { type EditorState, type Extension, StateEffect, StateField, type TransactionSpec } from "@codemirror/state";
-import { Decoration, type DecorationSet, EditorView, GutterMarker, gutter, WidgetType } from "@codemirror/view";
+import { Decoration, type DecorationSet, EditorView, GutterMarker, gutter } from "@codemirror/view";
 import type { Check, Failure } from "../engine/protocol.gen";
 import { h } from "../ui/dom";
 import { Overlay } from "./overlay";
+import { Reason } from "./reasons";
 
 export const checks = new Overlay<Check>((check) => check.span.from);
 
-const setReasons = StateEffect.define<{ at: number; text: string }[]>();
+const setReasons = StateEffect.define<{ failures: Failure[]; output: string }>();
 
 /** Later failures keep their marks, but get no reason under them. */
 const reasonsShown = 100;
 const longestQuote = 200;
 
 export function showChecks(items: readonly Check[], output: string): TransactionSpec {
-  const reasons = items
-    .filter((check) => check.failure)
-    .slice(0, reasonsShown)
-    .flatMap(({ span, failure }) => (failure ? { at: span.from, text: reasonFor(failure, output) } : []));
-  return { effects: [checks.set(items), setReasons.of(reasons)] };
-}
-
-function reasonFor({ message, line, nearest }: Failure, output: string): string {
-  const reason = message.replace(/^\S+: /, "");
-  const quote = output.slice(nearest.from, Math.min(nearest.to, nearest.from + longestQuote));
-  return line ? `${reason}\nline ${line} has: ${quote.trim().replace(/\s+/g, " ")}` : reason;
+  const failures = items.flatMap(({ failure }) => failure ?? []).slice(0, reasonsShown);
+  return { effects: [checks.set(items), setReasons.of({ failures, output })] };
 }
 
 const symbols = { passed: "✓", failed: "✗", unchecked: "–" };
@@ -49,28 +41,15 @@ class Mark extends GutterMarker {
   }
 }
 
-class Reason extends WidgetType {
-  constructor(private readonly text: string) {
-    super();
-  }
-
-  override eq(other: Reason): boolean {
-    return this.text === other.text;
-  }
-
-  override toDOM(): HTMLElement {
-    return h("div", { class: "check-reason result" }, this.text);
-  }
-}
-
 const reasons = StateField.define<DecorationSet>({
   create: () => Decoration.none,
-  update(shown, { effects, changes, newDoc }) {
+  update(shown, { effects, changes, state }) {
     for (const effect of effects) {
       if (!effect.is(setReasons)) continue;
-      const widgets = effect.value.map(({ at, text }) => {
-        const line = newDoc.lineAt(Math.min(at, newDoc.length));
-        return Decoration.widget({ widget: new Reason(text), block: true, side: 1 }).range(line.to);
+      const { failures, output } = effect.value;
+      const widgets = failures.map((failure) => {
+        const line = state.doc.lineAt(Math.min(failure.pattern.from, state.doc.length));
+        return Decoration.widget({ widget: new Reason(failure, state, output), block: true, side: 2 }).range(line.to);
       });
       return Decoration.set(widgets, true);
     }

@@ -1,11 +1,12 @@
 // The column beside the source: each line's encoding, or each line's instruction.
 
 import { type Extension, StateEffect, StateField, type TransactionSpec } from "@codemirror/state";
-import { EditorView, GutterMarker, gutter, ViewPlugin } from "@codemirror/view";
+import { Decoration, EditorView, GutterMarker, gutter, ViewPlugin } from "@codemirror/view";
 import type { Instruction } from "../engine/protocol.gen";
 import { encodingText } from "../explain/encoding";
 import type { Store } from "../state/store";
 import { h } from "../ui/dom";
+import { canExpand, Expansion, expansions, openLines, toggleLine } from "./expansions";
 import { Overlay } from "./overlay";
 
 export type Beside = "bytes" | "text";
@@ -16,36 +17,81 @@ export function showInstructions(items: readonly Instruction[]): TransactionSpec
   return { effects: instructions.set(items) };
 }
 
-/** A tooltip lists at most this many of a line's instructions. */
+/** A narrow pane lists at most this many of a line's instructions under it. */
 const listed = 24;
 
-const hexOffset = ({ offset }: Instruction) => offset.toString(16).padStart(4, "0");
+const hexOffset = ({ offset }: Instruction) => (offset < 0 ? "????" : offset.toString(16).padStart(4, "0"));
 
-class BesideMarker extends GutterMarker {
+function cells(one: Instruction, value: string): HTMLElement[] {
+  const remark = one.unresolved ? "\nThe linker has yet to fill in some of these bytes." : "";
+  const title = `${hexOffset(one)}  ${one.bytes}  ${one.text}${remark}`;
+  return [
+    h("span", { class: "beside-offset" }, hexOffset(one)),
+    h("span", { class: "beside-value", title, "data-unresolved": one.unresolved }, value),
+  ];
+}
+
+class LineMarker extends GutterMarker {
   constructor(
     private readonly first: Instruction,
     private readonly all: readonly Instruction[],
     private readonly value: string,
+    private readonly open: boolean,
   ) {
     super();
   }
 
-  override eq(other: BesideMarker): boolean {
-    return this.first === other.first && this.all.length === other.all.length && this.value === other.value;
+  override eq(other: LineMarker): boolean {
+    const { first, all, value, open } = this;
+    return first === other.first && all.length === other.all.length && value === other.value && open === other.open;
   }
 
   override toDOM(): Node {
-    const { first, all } = this;
-    const title = all.slice(0, listed).map((one) => `${hexOffset(one)}  ${one.bytes}  ${one.text}`);
+    const { first, all, open } = this;
+    if (!canExpand(all)) return h("div", { class: "beside result" }, ...cells(first, this.value));
+    const count = `${all.length.toLocaleString("en")} instruction${all.length === 1 ? "" : "s"}`;
     return h(
       "div",
-      { class: "beside result", title: title.join("\n") },
+      { class: "beside result" },
       h("span", { class: "beside-offset" }, hexOffset(first)),
-      h("span", { class: "beside-value" }, this.value),
-      all.length > 1 && h("span", { class: "beside-more" }, `+${all.length - 1}`),
+      h("span", { class: "beside-more", "data-open": open, title: `${open ? "Hide" : "Show"} (Alt+Enter)` }, count),
     );
   }
 }
+
+class ExpansionMarker extends GutterMarker {
+  constructor(
+    private readonly expansion: Expansion,
+    private readonly values: readonly string[],
+  ) {
+    super();
+  }
+
+  override eq(other: ExpansionMarker): boolean {
+    return other instanceof ExpansionMarker && this.expansion.eq(other.expansion) && this.values[0] === other.values[0];
+  }
+
+  override toDOM(): Node {
+    const rows = this.expansion.rows.map((row, i) =>
+      h("div", { class: "beside" }, ...cells(row, this.values[i] ?? "")),
+    );
+    return h("div", { class: "beside-rows result" }, ...rows);
+  }
+}
+
+/** An instruction has no room beside its bytes in a narrow pane, so there the style sheet puts it under them. */
+const textUnderLines = EditorView.decorations.of(({ state, viewport }) => {
+  const lines = [];
+  for (let at = viewport.from; at <= viewport.to; ) {
+    const line = state.doc.lineAt(at);
+    const all = instructions.within(state, line);
+    const texts = all.slice(0, listed).map(({ text }) => text);
+    if (all.length > listed) texts.push(`… and ${(all.length - listed).toLocaleString("en")} more in the output`);
+    if (all.length) lines.push(Decoration.line({ attributes: { "data-under": texts.join("\n") } }).range(line.from));
+    at = line.to + 1;
+  }
+  return Decoration.set(lines);
+});
 
 const setEncoding = StateEffect.define<string>();
 
@@ -77,17 +123,41 @@ export function besideGutter(beside: Beside, store: Store): Extension {
       .all(state)
       .reduce((most, one) => (one[beside].length > most.length ? one[beside] : most), "");
     const widest = shown(longest, state.field(encoding)).length;
-    return { style: `--beside-width: ${widest}ch`, "data-beside": widest ? beside : "none" };
+    return { style: `--beside-width: ${Math.max(widest, 17)}ch`, "data-beside": widest ? beside : "none" };
   });
   const column = gutter({
     class: "beside-gutter",
     side: "after",
     lineMarker({ state }, line) {
       const all = instructions.within(state, line);
-      return all[0] ? new BesideMarker(all[0], all, shown(all[0][beside], state.field(encoding))) : null;
+      if (!all[0]) return null;
+      return new LineMarker(
+        all[0],
+        all,
+        shown(all[0][beside], state.field(encoding)),
+        state.field(openLines).has(line.from),
+      );
+    },
+    widgetMarker({ state }, widget) {
+      if (!(widget instanceof Expansion)) return null;
+      return new ExpansionMarker(
+        widget,
+        widget.rows.map((row) => shown(row[beside], state.field(encoding))),
+      );
     },
     lineMarkerChange: (update) =>
-      instructions.changed(update) || update.startState.field(encoding) !== update.state.field(encoding),
+      instructions.changed(update) ||
+      update.startState.field(openLines) !== update.state.field(openLines) ||
+      update.startState.field(encoding) !== update.state.field(encoding),
+    domEventHandlers: {
+      click(view, line, { target }) {
+        const hit = target instanceof Element && target.matches(".beside-more");
+        if (hit) toggleLine(view, line.from);
+        return hit;
+      },
+    },
   });
-  return [instructions.field, encoding, follower, width, column];
+  const rest =
+    beside === "text" ? [expansions(instructions, "bytes"), textUnderLines] : expansions(instructions, "text");
+  return [instructions.field, encoding, follower, width, column, rest];
 }

@@ -4,7 +4,17 @@ import { type Extension, RangeSetBuilder } from "@codemirror/state";
 import { Decoration, type DecorationSet, type EditorView, ViewPlugin } from "@codemirror/view";
 
 type Token =
-  "comment" | "keyword" | "mnemonic" | "register" | "number" | "string" | "label" | "variable" | "added" | "removed";
+  | "comment"
+  | "keyword"
+  | "mnemonic"
+  | "register"
+  | "number"
+  | "string"
+  | "label"
+  | "variable"
+  | "added"
+  | "removed"
+  | "byte";
 
 /** Patterns without capturing groups, tried in order. A match is coloured, or split further by a syntax. */
 export type Syntax = readonly (readonly [RegExp, Token | Syntax | null])[];
@@ -42,7 +52,10 @@ export const assemblySyntax: Syntax = [
   [number, "number"],
 ];
 
-export const bytesSyntax: Syntax = [[/#.*/, commentSyntax]];
+export const bytesSyntax: Syntax = [
+  [/#.*/, commentSyntax],
+  [/\b0[xX][\da-fA-F]{1,2}\b,?/, "byte"],
+];
 
 export const logSyntax: Syntax = [
   [/\berror:/, "variable"],

@@ -1,3 +1,4 @@
+import reduce from "../../../isa/testdata/reduce.s";
 import type { Fields } from "../state/state";
 import failureLog from "./failure-log.txt";
 
@@ -71,6 +72,24 @@ export const examples: readonly [Example, ...Example[]] = [
         "CHECK: v_cndmask_b32_e32",
         "CHECK-NEXT: v_cndmask_b32_e64 {{.*}} s[4:5]",
         "CHECK-NEXT: s_and_saveexec_b64",
+      ),
+    },
+  },
+  {
+    title: "A kernel with macros",
+    detail: "A whole reduction, with its descriptor and metadata",
+    fields: {
+      mc: "-triple=amdgcn-amd-amdhsa",
+      source: reduce,
+      line: "42",
+      checks: lines(
+        "CHECK-LABEL: reduce:",
+        "CHECK-COUNT-4: global_load_b32",
+        "CHECK: s_waitcnt vmcnt(2)",
+        "CHECK: v_add_f32_dpp [[SUM:v[0-9]+]],",
+        "CHECK-SAME: [[SUM]], [[SUM]] row_xmask:1",
+        "CHECK: global_store_b32 {{v[0-9]+}}, [[SUM]]",
+        "CHECK: .amdhsa_next_free_vgpr 6",
       ),
     },
   },

@@ -3,6 +3,7 @@
 import type { App } from "../app";
 import { checkMarks, showChecks } from "../editor/check-marks";
 import { fieldEditor } from "../editor/editor";
+import { linking } from "../editor/linking";
 import { assemblySyntax } from "../editor/syntax";
 import { showProblems } from "../editor/underlines";
 import type { RunTestResponse, TestInput } from "../engine/protocol.gen";
@@ -59,7 +60,7 @@ function mount(app: App, until: AbortSignal): ModeView {
     label: "Source",
     syntax: assemblySyntax,
     placeholder: "A lit test, such as\n// RUN: llvm-mc -triple=amdgcn -mcpu=gfx1100 %s | FileCheck %s",
-    extensions: [checkMarks],
+    extensions: [checkMarks, linking(app, "source")],
   });
   const update = updateButton(app, {
     field: "source",

@@ -4,6 +4,7 @@ import type { App, Outcome } from "../app";
 import { checkMarks, showChecks } from "../editor/check-marks";
 import { fieldEditor, skipEmptyLines } from "../editor/editor";
 import { type Beside, besideGutter, showInstructions } from "../editor/instructions";
+import { linking } from "../editor/linking";
 import { assemblySyntax, bytesSyntax, checksSyntax, type Syntax } from "../editor/syntax";
 import { showProblems } from "../editor/underlines";
 import type { Instruction, RunResponse } from "../engine/protocol.gen";
@@ -15,6 +16,7 @@ import { h } from "../ui/dom";
 import { flagField, pane, toggleField } from "../ui/pane";
 import { updateButton } from "../ui/rewrite";
 import type { Mode, ModeView, Shared } from "./mode";
+import { accepting, offerPlainCharacters } from "./repairs";
 import { mergeButton } from "./test-file";
 
 interface Layout {
@@ -32,15 +34,18 @@ function mount(app: App, until: AbortSignal, { syntax, placeholder, beside }: La
     label: "Source",
     syntax,
     placeholder,
-    extensions: beside ? [besideGutter(beside, app.store), assistance, checkMarks] : [],
+    extensions: beside
+      ? [besideGutter(beside, app.store), assistance, checkMarks, accepting(app), linking(app, "source")]
+      : linking(app, "output"),
   });
   const checks = fieldEditor(app, until, {
     field: "checks",
     label: "Checks",
     syntax: checksSyntax,
     placeholder: beside ? "CHECK: lines go here, or in the source’s comments." : "CHECK: lines go here.",
-    extensions: [completion(app, false), checkMarks],
+    extensions: [completion(app, false), checkMarks, accepting(app), linking(app, "checks")],
   });
+  offerPlainCharacters(app, until);
   const size = h("span", { class: "pane-fact result" });
   const notation = assembly ? encodingSelect : readingSelect;
   const sourceTools = beside ? [flagField(app, until, "mc", "llvm-mc"), notation(app, until), size] : [];
@@ -100,6 +105,7 @@ function converter(opposite: string, line: (instruction: Instruction) => string)
   return (from: State, outcome: Outcome | undefined): Fields => {
     const run = outcome?.run;
     if (from.mode !== opposite || !run?.instructions.length || run.inline || run.log) return {};
+    if (run.instructions.length < run.instructionCount) return {};
     return { source: run.instructions.map((instruction) => `${line(instruction)}\n`).join(""), line: "", reading: "" };
   };
 }

@@ -2,6 +2,7 @@
 
 import { lineNumbers } from "@codemirror/view";
 import { Viewer } from "../editor/editor";
+import { linking } from "../editor/linking";
 import { assemblySyntax, logSyntax } from "../editor/syntax";
 import { h } from "../ui/dom";
 import type { Panel } from "./panel";
@@ -10,7 +11,7 @@ export const outputPanel: Panel = {
   id: "output",
   label: "Output",
   mount(app, until) {
-    const listing = new Viewer("Standard output", assemblySyntax, until, lineNumbers());
+    const listing = new Viewer("Standard output", assemblySyntax, until, [lineNumbers(), linking(app, "output")]);
     const log = new Viewer("Standard error", logSyntax, until);
     const logBox = h("div", { class: "stream" }, log.view.dom);
     app.outcome.watch((outcome) => {

@@ -1,11 +1,10 @@
 import type { App } from "../app";
 import { modeOf } from "../modes";
 import type { Draft, Drafts } from "../state/drafts";
+import { maxInput } from "../state/limits";
 import { filePrefix, flagsOf } from "../state/state";
 import { h } from "./dom";
 import { menuButton } from "./menu";
-
-const maxFileSize = 64 * 2 ** 20;
 
 function base64Of(file: File): Promise<string> {
   return new Promise((resolve, reject) => {
@@ -18,7 +17,7 @@ function base64Of(file: File): Promise<string> {
 
 async function read(app: App, file: File) {
   const { name } = file;
-  if (file.size > maxFileSize) throw new Error(`${name} is larger than the limit of 64 MB for a file.`);
+  if (file.size > maxInput) throw new Error(`${name} is larger than the page’s limit of 32 MB.`);
   const opened = await app.engine.call("open", { name, base64: await base64Of(file) });
   if (opened.refusal) throw new Error(opened.refusal);
   return { ...opened, name };

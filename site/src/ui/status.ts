@@ -2,6 +2,7 @@ import type { App } from "../app";
 import type { Verdict } from "../engine/protocol.gen";
 import { copyButton } from "./clipboard";
 import { h } from "./dom";
+import { shortcutsButton } from "./shortcuts";
 
 const words = { pending: "…", pass: "✓ PASS", fail: "✗ FAIL", error: "! ERROR", skipped: "– SKIPPED", none: "" };
 
@@ -58,5 +59,10 @@ export function statusBar(app: App): HTMLElement {
     copy.hidden = !outcome?.command;
   });
   const reference = h("span", { class: "reference", title: `wavecheck ${VERSION}` }, `as LLVM ${LLVM_VERSION}`);
-  return h("footer", {}, noteList(app), h("div", { class: "status-bar" }, verdictLine(app), command, copy, reference));
+  return h(
+    "footer",
+    {},
+    noteList(app),
+    h("div", { class: "status-bar" }, verdictLine(app), command, copy, shortcutsButton(), reference),
+  );
 }

@@ -2,13 +2,18 @@ import type { App, Outcome } from "../app";
 import { messageOf, Superseded } from "../engine/engine";
 import { modeOf } from "../modes";
 import type { Mode, ModeView } from "../modes/mode";
+import { diedRunning, markRunning, oversize } from "../state/limits";
 import { h } from "./dom";
+import { splitPanes } from "./splitter";
+
+const heldBack = "This tab stopped during its last run, so the text has not been run again. Edit it, or try again.";
 
 /** Shows the current mode's view, and has it evaluated after every edit. */
 export function workbench(app: App): HTMLElement {
   const element = h("div", { class: "workbench" });
   let mounted: { mode: Mode; view: ModeView; life: AbortController } | undefined;
   let evaluations = 0;
+  let holdsBack = !app.options.embedded && diedRunning();
 
   function mount(mode: Mode): ModeView {
     const hadFocus = element.contains(document.activeElement);
@@ -18,6 +23,7 @@ export function workbench(app: App): HTMLElement {
     const view = mode.mount(app, life.signal);
     mounted = { mode, view, life };
     element.replaceChildren(view.element);
+    if (!app.options.embedded) splitPanes(view.element);
     if (hadFocus) view.element.querySelector<HTMLElement>(".cm-content")?.focus();
     return view;
   }
@@ -25,9 +31,15 @@ export function workbench(app: App): HTMLElement {
   async function evaluate(view: ModeView): Promise<void> {
     const evaluation = ++evaluations;
     const retry = { label: "Try again", run: () => mounted && evaluate(mounted.view) };
+    const tooLarge = oversize(app.store.state);
     app.pending.set(true);
     let outcome: Outcome;
     try {
+      if (holdsBack) {
+        holdsBack = false;
+        throw new Error(heldBack);
+      }
+      if (tooLarge) throw new Error(tooLarge);
       outcome = await view.evaluate(app.store.state);
       if (evaluation !== evaluations) return;
       app.notices.dismiss("engine");
@@ -35,7 +47,7 @@ export function workbench(app: App): HTMLElement {
     } catch (error) {
       if (evaluation !== evaluations || error instanceof Superseded) return;
       outcome = { verdict: "error", summary: messageOf(error) };
-      app.notices.show({ key: "engine", tone: "error", text: outcome.summary, action: retry });
+      app.notices.show({ key: "engine", tone: "error", text: outcome.summary, action: tooLarge ? undefined : retry });
       view.clear();
     }
     app.outcome.set(outcome);
@@ -49,5 +61,9 @@ export function workbench(app: App): HTMLElement {
     evaluate(mounted?.mode === mode && change.cause === "edit" ? mounted.view : mount(mode));
   });
   app.pending.watch((pending) => document.body.classList.toggle("stale", pending));
+  if (!app.options.embedded) {
+    app.pending.watch(markRunning);
+    addEventListener("pagehide", () => markRunning(false));
+  }
   return element;
 }
