@@ -1,6 +1,8 @@
 package playground
 
 import (
+	"strings"
+
 	"github.com/wavecheck/wavecheck/filecheck"
 	"github.com/wavecheck/wavecheck/internal/filecheckcmd"
 	"github.com/wavecheck/wavecheck/internal/lint"
@@ -30,7 +32,7 @@ func (r *RunResponse) lintPanes(p *pipeline, source, output *spanMap) {
 	switch {
 	case p.checks != nil && !p.inline:
 		pane, checks = InChecks, newSpanMap(p.checks).afterMarkOf(p.Checks)
-	case !p.usesAssembler():
+	case !p.usesAssembler(), !p.inline && !hasComment(p.Source):
 		return
 	}
 	panes := lint.Panes{
@@ -40,6 +42,10 @@ func (r *RunResponse) lintPanes(p *pipeline, source, output *spanMap) {
 	inChecks, inSource := panes.Findings()
 	r.addFindings(inChecks, pane, checks)
 	r.addFindings(inSource, InSource, source)
+}
+
+func hasComment(source string) bool {
+	return strings.Contains(source, ";") || strings.Contains(source, "//") || strings.Contains(source, "#")
 }
 
 // checkOptions returns what the FileCheck flags come to, or the defaults if they are unusable.

@@ -75,7 +75,8 @@ function testCard(app: App, log: string, test: FailedTest, index: number): HTMLE
         "div",
         { class: "report-row reproduce", role: "group", "aria-label": "To reproduce" },
         h("code", {}, reproduce),
-        copyButton("Copy command", app.notices, () => reproduce),
+        // An example's frame has no leave to write to the clipboard.
+        !app.options.embedded && copyButton("Copy command", app.notices, () => reproduce),
       ),
     ...missing.map((text) => h("p", { class: "hint" }, ...sentence(text))),
   );
