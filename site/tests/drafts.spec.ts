@@ -1,9 +1,20 @@
-import { button, chooseFromMenu, expect, expectText, expectVerdict, plainLink, share, source, test } from "./support";
+import {
+  button,
+  chooseFromMenu,
+  expect,
+  expectText,
+  expectVerdict,
+  plainLink,
+  reload,
+  share,
+  source,
+  test,
+} from "./support";
 
 test("the draft survives a reload, and comes back in a new tab", async ({ page, context }) => {
   await page.goto("./");
   await source(page).fill("s_nop 1");
-  await page.reload();
+  await reload(page);
   await expectText(source(page), "s_nop 1");
   await page.close();
   const next = await context.newPage();
@@ -32,7 +43,7 @@ test("an edit after Share is what a reload shows", async ({ page }) => {
   await expect(page).toHaveURL(await share(page));
   await page.keyboard.press("Escape");
   await source(page).fill("; later");
-  await page.reload();
+  await reload(page);
   await expectText(source(page), "; later");
 });
 
@@ -40,7 +51,7 @@ test("an example does not take the place of typed work", async ({ page }) => {
   await page.goto("./");
   await source(page).fill("; mine");
   await chooseFromMenu(page, "Examples", "PTX in any order");
-  await page.reload();
+  await reload(page);
   await expect(button(page, "Text")).toHaveAttribute("aria-pressed", "true");
   await chooseFromMenu(page, "Open", "; mine");
   await expectText(source(page), "; mine");
@@ -50,18 +61,18 @@ for (const kind of ["new", "duplicated"]) {
   test(`a ${kind} tab does not overwrite the first one's draft`, async ({ page, context }) => {
     await page.goto("./");
     await source(page).fill("; first");
-    await page.reload();
+    await reload(page);
     const second = await context.newPage();
     await second.goto("./");
     if (kind === "duplicated") {
       await second.evaluate((state) => history.replaceState(state, ""), await page.evaluate(() => history.state));
-      await second.reload();
+      await reload(second);
     }
     await expectText(source(second), "; first");
     await source(second).fill("; second");
-    await second.reload();
+    await reload(second);
     await expectText(source(second), "; second");
-    await page.reload();
+    await reload(page);
     await expectText(source(page), "; first");
   });
 }

@@ -135,3 +135,8 @@ export const test = base.extend<Fixtures>({
 });
 
 export { expect };
+
+/** Reloads from inside the page. The driver's reload can overtake a change to the history that was just made. */
+export async function reload(page: Page) {
+  await Promise.all([page.waitForEvent("load"), page.evaluate(() => location.reload())]);
+}
