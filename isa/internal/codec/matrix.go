@@ -100,7 +100,7 @@ func useCurrentName(_ *Assembler, in *Inst) bool {
 	m := former.Renamed()
 	for id, end := m.FormIDs(); id < end; id++ {
 		if form := m.Form(id); form.Variant == in.Form.Variant && form.Fixed == in.Form.Fixed {
-			in.Form = form
+			in.Form, in.Args = form, in.Args[:len(form.Operands)]
 			return true
 		}
 	}

@@ -29,8 +29,9 @@ func (t *tableFile) pairHalves(l line, forms []form) (paired []form) {
 func (t *tableFile) joinHalves(l line, x *layout, y form) *layout {
 	pair := *x
 	pair.needs = slices.Concat(x.needs, y.layout.needs)
+	bothMove := slices.Contains(x.traits, "moves") && slices.Contains(y.traits, "moves")
 	pair.traits = slices.DeleteFunc(slices.Concat(x.traits, y.traits), func(trait string) bool {
-		return trait == "x" || trait == "y" || trait == "moves" && !(slices.Contains(x.traits, trait) && slices.Contains(y.traits, trait))
+		return trait == "x" || trait == "y" || trait == "moves" && !bothMove
 	})
 	pair.operands = slices.Concat(x.operands,
 		[]operand{t.parseOperand(l, x.format, "pair:pair@-"), t.parseOperand(l, x.format, y.mnemonic+":second@-")},

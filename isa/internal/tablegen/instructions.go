@@ -168,7 +168,8 @@ func (t *tableFile) takeAliases(row line) line {
 			continue
 		}
 		if condition, ok := strings.CutPrefix(word, "needs="); ok {
-			needs = append(needs, condition)
+			// An alias holds in either wave size, so that the error can ask for the other.
+			needs = append(needs, strings.TrimSuffix(condition, ",wave32"))
 		}
 		rest = append(rest, word)
 	}

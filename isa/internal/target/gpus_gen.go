@@ -850,6 +850,6 @@ var GPUs = [...]GPU{
 	{"gfx12-generic", "", "GFX12 (RDNA 4)", "", 12, 0, 0, Features{0x74696015f53d0a2, 0x29de10a269c40de, 0xc30462c5a0002065, 0xf0000400200148}},
 	{"gfx1250", "", "GFX12.5", "", 12, 5, 0, Features{0x47bcb9ff5789eb, 0x22bde14a77bc00d6, 0x8346b0c7e408a1e1, 0x89f0a004b824014c}},
 	{"gfx1251", "", "GFX12.5", "", 12, 5, 1, Features{0x47bcb9ff5789eb, 0x22bde14a77bc00f6, 0x8346b0c7e408a1e1, 0x89f0a004b824014c}},
-	{"generic", "", "No particular GPU", "", 6, 0, 0, Features{0x0, 0x4000040000000000, 0x0, 0x0}},
-	{"generic-hsa", "", "No particular GPU", "", 7, 0, 0, Features{0x0, 0x4000040000080000, 0x0, 0x0}},
+	{"generic", "", "No particular GPU", "", 6, 0, 0, Features{0x0, 0x4000000000000000, 0x0, 0x0}},
+	{"generic-hsa", "", "No particular GPU", "", 7, 0, 0, Features{0x0, 0x4000000000080000, 0x0, 0x0}},
 }
