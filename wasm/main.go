@@ -12,9 +12,20 @@ func main() {
 	select {}
 }
 
+// ballast is never touched. It counts as live memory, which makes collections rarer: on wasm's one thread, each is dear.
+var ballast []byte
+
+func makeRoomFor(request int) {
+	const bytesPerByte, most = 64, 64 << 20
+	if want := min(bytesPerByte*request, most); want > 2*len(ballast) {
+		ballast = make([]byte, want)
+	}
+}
+
 func call(_ js.Value, args []js.Value) any {
 	request := make([]byte, args[1].Length())
 	js.CopyBytesToGo(request, args[1])
+	makeRoomFor(len(request))
 	response, ok := handle(args[0].String(), request)
 	if !ok {
 		return nil

@@ -2,7 +2,10 @@
 // encoding/json would add a sixth to the page's download.
 package wire
 
-import "strconv"
+import (
+	"math"
+	"strconv"
+)
 
 // Writer builds one JSON value, and places the commas itself.
 type Writer struct {
@@ -58,7 +61,20 @@ func (w *Writer) Bool(value bool) {
 // Int writes a number.
 func (w *Writer) Int(value int) {
 	w.begin(20)
-	w.text = strconv.AppendInt(w.text, int64(value), 10)
+	if value < 0 || value > math.MaxInt32/10 {
+		w.text = strconv.AppendInt(w.text, int64(value), 10)
+		return
+	}
+	// Answers are mostly offsets, and as wasm this takes a fraction of strconv's time.
+	digits := 1
+	for bound := 10; value >= bound; bound *= 10 {
+		digits++
+	}
+	text := w.text[:len(w.text)+digits]
+	for i := len(text) - 1; i >= len(w.text); i-- {
+		text[i], value = '0'+byte(value%10), value/10
+	}
+	w.text = text
 }
 
 // String writes a string. Invalid UTF-8 passes through, for the page's decoder to replace.

@@ -26,13 +26,15 @@ func (a *Assembler) peek(n int) syntax.Token {
 
 // push adds a parsed operand.
 func (a *Assembler) push(arg Arg) status {
-	a.args = append(a.args, arg)
+	*a.pushEmpty() = arg
 	return parsed
 }
 
 // pushEmpty adds an operand to fill in place, which saves the commonest kinds a copy.
 func (a *Assembler) pushEmpty() *Arg {
-	a.args = append(a.args, Arg{})
+	// No form has nearly so many operands, so an error never blames the later ones, which share one place.
+	const maxOperands = 256
+	a.args = append(a.args[:min(len(a.args), maxOperands)], Arg{})
 	return a.last()
 }
 

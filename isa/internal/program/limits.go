@@ -7,7 +7,7 @@ import (
 	"github.com/wavecheck/wavecheck/isa/internal/syntax"
 )
 
-// The limits on what a source may expand to. docs/assembler.md states them.
+// The limits on what a source may expand to. docs/limits.md states them.
 const (
 	// DefaultMacroDepth is llvm-mc's limit on nested macro calls.
 	DefaultMacroDepth = 20
@@ -15,6 +15,7 @@ const (
 	maxNesting       = 1000 // of macros and repeats together
 	maxIncludeDepth  = 100
 	maxDepthErrors   = 100
+	maxSymbols       = 2_000_000
 	maxExpandedLines = 2_000_000
 	maxExpandedBytes = 64 << 20
 	// growth is how much each line and byte of a source file adds to those two limits.

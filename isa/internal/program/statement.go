@@ -1,6 +1,7 @@
 package program
 
 import (
+	"strconv"
 	"strings"
 
 	"github.com/wavecheck/wavecheck/isa/internal/listing"
@@ -23,7 +24,9 @@ func (a *assembler) parseStatement() bool {
 		a.parseLineMarker(len(a.macros.active) == 0)
 		return true
 	}
-	a.statement = first.Pos
+	if a.statement = first.Pos; a.Symbols.Count() > maxSymbols {
+		return a.stop(first.Pos, "there are more than the limit of "+strconv.Itoa(maxSymbols)+" symbols")
+	}
 	word, ok := a.parseFirstWord()
 	if !ok && !a.conditions.skipping() {
 		a.Next()

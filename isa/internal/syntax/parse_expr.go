@@ -9,6 +9,9 @@ import (
 // MaxNesting is how deep parentheses, functions and operators may nest in an expression.
 const MaxNesting = 1000
 
+// maxOperators bounds the memory of a flat expression.
+const maxOperators = 4_000_000
+
 const slabSize = 128
 
 // newNode takes a node from the slab. ParseExpr hands back the nodes of an
@@ -104,10 +107,13 @@ var binaryOps = [Question + 1]struct {
 
 // parseOperations parses the operators after left that bind at least as tightly as floor.
 func (p *Parser) parseOperations(left Expr, floor int) (Expr, bool) {
-	for {
+	for count := 0; ; count++ {
 		op, precedence := binaryOp(p.Tok.Kind)
 		if precedence < floor {
 			return left, true
+		}
+		if count == maxOperators {
+			return Expr{}, p.Fail("expression has more than the limit of " + strconv.Itoa(maxOperators) + " operators in a row")
 		}
 		p.Next()
 		right, ok := p.parseOperand()

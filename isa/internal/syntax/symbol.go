@@ -135,6 +135,9 @@ func (t *Symbols) Get(name string) *Symbol {
 	return t.add(name)
 }
 
+// Count returns how many symbols have names.
+func (t *Symbols) Count() int { return len(t.byName) }
+
 func (t *Symbols) add(name string) *Symbol {
 	if t.byName == nil {
 		t.byName = map[string]*Symbol{}
