@@ -100,11 +100,10 @@ test("speed", async ({ browser, page }) => {
     starts.emptyPage = Math.min(starts.emptyPage, await firstResult(browser, "empty/"));
     starts.firstResult = Math.min(starts.firstResult, await firstResult(browser, ""));
   }
-  const figures = {
-    ...starts,
-    assemble: await assemble(page),
-    keystroke: await keystroke(page, { mcpu }, input("small.s")),
-    largeKeystroke: await keystroke(page, { mode: "test" }, input("large.s")),
-  };
-  writeFileSync(join(folder, "browser.json"), JSON.stringify(figures));
+  const figures = {};
+  const note = (more: object) => writeFileSync(join(folder, "browser.json"), JSON.stringify(Object.assign(figures, more)));
+  note(starts);
+  note({ assemble: await assemble(page) });
+  note({ keystroke: await keystroke(page, { mcpu }, input("small.s")) });
+  note({ largeKeystroke: await keystroke(page, { mode: "test" }, input("large.s")) });
 });
