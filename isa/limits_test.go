@@ -1,6 +1,7 @@
 package isa_test
 
 import (
+	"runtime"
 	"strconv"
 	"strings"
 	"testing"
@@ -25,8 +26,6 @@ func TestLimitsAreNamed(t *testing.T) {
 		{"signs", ".long " + strings.Repeat("-~", 100_000), "nested more than 1000 levels"},
 		{"functions", ".long " + strings.Repeat("max(1|2*", 100_000), "nested more than 1000 levels"},
 		{"chain of symbols", numbered("s% = s# + 1\n", 5000) + ".long s0", "defined through each other more than 1000 levels"},
-		{"sum", ".long 1" + strings.Repeat("+1", 4_000_001), "limit of 4000000 operators"},
-		{"symbols", ".rept 1001\n.globl " + numbered(`s#_\+,`, 2000) + "last\n.endr", "limit of 2000000 symbols"},
 		{"operands", "v_add_f32 " + strings.Repeat("v1, ", 10_000), "invalid operand for instruction"},
 		{"repeat", ".rept 100000000\ns_nop 0\n.endr", lines},
 		{"largest repeat", ".rept 0x7fffffffffffffff\n\n.endr", lines},
@@ -49,6 +48,21 @@ func TestLimitsAreNamed(t *testing.T) {
 		}
 		if !result.Failed || !named {
 			t.Errorf("%s: no error has %q:\n%.300s", c.name, c.want, result.Log)
+		}
+	}
+}
+
+func TestMemoryIsBounded(t *testing.T) {
+	if testing.Short() || runtime.GOARCH == "wasm" {
+		t.Skip("this takes hundreds of megabytes")
+	}
+	for want, source := range map[string]string{
+		"limit of 4000000 operators": ".long 1" + strings.Repeat("+1", 4_000_001),
+		"limit of 2000000 symbols":   ".rept 1001\n.globl " + numbered(`s#_\+,`, 2000) + "last\n.endr",
+	} {
+		result := targetFor(t, "gfx1100").Assemble([]byte(source), isa.Options{NoListing: true})
+		if !result.Failed || !strings.Contains(result.Diagnostics[0].Message, want) {
+			t.Errorf("no error has %q:\n%.300s", want, result.Log)
 		}
 	}
 }

@@ -160,9 +160,9 @@ func (g *Generator) decodesWhole(code []byte) bool {
 	return in != nil && !in.Suspect && size == len(code)
 }
 
-// isErratic reports a 96-bit pair with a dot product. llvm-mc checks the banks of the wrong operands there, even of constants.
+// isErratic reports a pair with a dot product. On GFX12.5, llvm-mc checks the banks of the wrong operands there.
 func isErratic(form *table.Form) bool {
-	return form.Has(table.TraitVopd3) &&
+	return form.Has(table.TraitDual) &&
 		slices.ContainsFunc(form.Operands, func(slot *table.Operand) bool { return slot.Number == table.V2F16 || slot.Number == table.V2BF16 })
 }
 
