@@ -25,6 +25,8 @@ type AcceptResponse struct {
 }
 
 // Accept finds the least change with which a failed check passes, and proves it by running FileCheck.
+//
+//playground:extra
 func Accept(request *AcceptRequest) *AcceptResponse {
 	refusal := &AcceptResponse{Refusal: "No rewriting of this check alone makes it pass."}
 	p, err := newPipeline(&request.Input)

@@ -6,11 +6,6 @@ import "github.com/wavecheck/wavecheck/internal/playground/wire"
 
 func dispatch(operation string, r *wire.Reader, w *wire.Writer) bool {
 	switch operation {
-	case "accept":
-		var request AcceptRequest
-		if request.read(r); r.Valid() {
-			Accept(&request).write(w)
-		}
 	case "advise":
 		var request AdviseRequest
 		if request.read(r); r.Valid() {
@@ -89,6 +84,11 @@ func dispatch(operation string, r *wire.Reader, w *wire.Writer) bool {
 
 func dispatchExtra(operation string, r *wire.Reader, w *wire.Writer) bool {
 	switch operation {
+	case "accept":
+		var request AcceptRequest
+		if request.read(r); r.Valid() {
+			Accept(&request).write(w)
+		}
 	case "embedReport":
 		var request EmbedReportRequest
 		if request.read(r); r.Valid() {

@@ -99,6 +99,7 @@ test("a macro call opens to show its instructions, and stays open through edits"
 
   await chooseFromMenu(page, "Examples", "A kernel with macros");
   await expectVerdict(page, "pass");
+  await expect(page.getByRole("tab", { name: "Problems" })).toHaveText("Problems");
   await line(source(page), "add_across_row sum").click();
   await page.keyboard.press("Alt+Enter");
   await expect(rows).toContainText(["row_xmask:1", "row_xmask:2", "row_xmask:4", "row_xmask:8"]);

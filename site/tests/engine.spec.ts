@@ -105,7 +105,8 @@ test("a link that took the tab down is not run again until the user asks", async
   await page.reload();
   await expect(page.getByRole("alert")).toContainText("has not been run again");
   await expectText(source(page), "s_endpgm ; stall");
-  await context.unroute("**/worker-*.js");
   await button(page, "Try again").click();
+  await expectVerdict(page, "pending");
+  await source(page).fill("s_endpgm");
   await expect(encodings(page)).toHaveText(["00 00 b0 bf"]);
 });

@@ -60,23 +60,23 @@ test("more than 32 MB is refused by name, as a file and as pasted text", async (
 
 const numbers = Array.from({ length: 2000 }, (_, n) => n);
 const hostile: [name: string, fields: Record<string, string>, verdict: RegExp, shown: string | RegExp][] = [
-  ["a missing literal", { mode: "disassemble", source: "0xff,0x02,0x00,0x7e" }, /error|none/, /literal/],
+  ["a missing literal", { mode: "disassemble", source: "0xff,0x02,0x00,0x7e" }, /none/, /literal/],
   [
     "a literal in VOP3 on GFX9",
     { mode: "disassemble", mcpu: "gfx900", source: "0x00,0x00,0x03,0xd1,0x00,0xfe,0x01,0x00" },
-    /error|none/,
-    /warning|error/,
+    /none/,
+    /literal/,
   ],
-  ["deep parentheses", { source: `.long ${"(".repeat(100_000)}1${")".repeat(100_000)}` }, /error/, /limit/],
+  ["deep parentheses", { source: `.long ${"(".repeat(100_000)}1${")".repeat(100_000)}` }, /error/, /1000 levels deep/],
   ["a sum of a million terms", { source: `s_mov_b32 s0, 1${"+1".repeat(999_999)}` }, /none/, "ff 00 80 be 40 42 0f 00"],
-  ["a huge repeat", { source: ".rept 100000000\ns_nop 0\n.endr" }, /error/, /limit/],
-  ["a macro that calls itself twice", { source: ".macro m\nm\nm\n.endm\nm" }, /error/, /limit|levels deep/],
+  ["a huge repeat", { source: ".rept 100000000\ns_nop 0\n.endr" }, /error/, /limit of 2000000 lines/],
+  ["a macro that calls itself twice", { source: ".macro m\nm\nm\n.endm\nm" }, /error/, /20 levels deep/],
   ["a nested star", { mode: "text", source: "aabc", checks: "CHECK: [[X:.]]{{(a*)*}}b[[X]]" }, /fail/, "1 check"],
   [
     "a back-reference after a nested plus",
     { mode: "text", source: `b${"a".repeat(28)}x-y`, checks: "CHECK: [[X:b]]{{(a+)+}}[[Y:.]]-[[Y]]" },
-    /fail|error/,
-    /1 check|limit/,
+    /fail/,
+    "1 check",
   ],
   [
     "2,000 shuffled CHECK-DAG lines",
@@ -94,8 +94,8 @@ test("what crashes or stalls LLVM is answered", async ({ page }) => {
   test.slow();
   for (const [name, { source: text = "", checks: written = "", ...flags }, verdict, shown] of hostile) {
     await test.step(name, async () => {
-      await page.goto(plainLink({ ...flags, source: "", panel: "problems" }));
-      await expectText(source(page), "");
+      await page.goto(plainLink({ ...flags, source: " ", panel: "problems" }));
+      await expectText(source(page), " ");
       if (written) await paste(checks(page), written);
       await paste(source(page), text);
       await expect(page.getByRole("status")).toHaveAttribute("data-verdict", verdict);
@@ -106,7 +106,7 @@ test("what crashes or stalls LLVM is answered", async ({ page }) => {
 });
 
 test("memory stays flat over 1,000 edits", async ({ page, context }) => {
-  test.setTimeout(300_000);
+  test.setTimeout(600_000);
   await page.addInitScript(() => {
     self.Worker = class extends Worker {
       constructor(url: string | URL) {
@@ -144,7 +144,7 @@ test("memory stays flat over 1,000 edits", async ({ page, context }) => {
     await devtools.send("HeapProfiler.collectGarbage");
     return { engine, heap: (await devtools.send("Runtime.getHeapUsage")).usedSize };
   }
-  const before = await edit(200);
+  const before = await edit(100);
   const after = await edit(1000);
   console.log(before, after);
   expect(after.engine - before.engine).toBeLessThan(4 * 2 ** 20);

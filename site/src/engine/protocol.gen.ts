@@ -34,6 +34,7 @@ export interface Operations {
 
 /** The operations of the second wasm module. */
 export const extraOperations: readonly (keyof Operations)[] = [
+  "accept",
   "embedReport",
   "fillChecks",
   "litScript",
