@@ -146,7 +146,6 @@ test("memory stays flat over 1,000 edits", async ({ page, context }) => {
   }
   const before = await edit(100);
   const after = await edit(1000);
-  console.log(before, after);
   expect(after.engine - before.engine).toBeLessThan(4 * 2 ** 20);
   expect(after.heap - before.heap).toBeLessThan(2 * 2 ** 20);
 });

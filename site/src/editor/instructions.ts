@@ -48,14 +48,14 @@ class LineMarker extends GutterMarker {
 
   override toDOM(): Node {
     const { first, all, open } = this;
-    if (!canExpand(all)) return h("div", { class: "beside result" }, ...cells(first, this.value));
-    const count = `${all.length.toLocaleString("en")} instruction${all.length === 1 ? "" : "s"}`;
-    return h(
-      "div",
-      { class: "beside result" },
-      h("span", { class: "beside-offset" }, hexOffset(first)),
-      h("span", { class: "beside-more", "data-open": open, title: `${open ? "Hide" : "Show"} (Alt+Enter)` }, count),
-    );
+    // No one instruction stands for a macro's many.
+    const counted = first.expanded && all.length > 1;
+    const others = all.length > 1 ? `+${all.length - 1}` : "";
+    const label = counted ? `${all.length.toLocaleString("en")} instructions` : others;
+    const title = `${open ? "Hide" : "Show"} the instructions (Alt+Enter)`;
+    const [offset, value] = cells(first, this.value);
+    const toggle = canExpand(all) && h("span", { class: "beside-more", "data-open": open, title }, label);
+    return h("div", { class: "beside result" }, offset, !counted && value, toggle);
   }
 }
 
