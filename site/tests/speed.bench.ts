@@ -101,7 +101,8 @@ test("speed", async ({ browser, page }) => {
     starts.firstResult = Math.min(starts.firstResult, await firstResult(browser, ""));
   }
   const figures = {};
-  const note = (more: object) => writeFileSync(join(folder, "browser.json"), JSON.stringify(Object.assign(figures, more)));
+  const note = (more: object) =>
+    writeFileSync(join(folder, "browser.json"), JSON.stringify(Object.assign(figures, more)));
   note(starts);
   note({ assemble: await assemble(page) });
   note({ keystroke: await keystroke(page, { mcpu }, input("small.s")) });
