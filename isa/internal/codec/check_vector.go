@@ -109,7 +109,7 @@ func (r Reg) isScalar() bool {
 }
 
 func constantBusLimit(form *table.Form, t *target.Target) int {
-	if t.Gen < target.GFX10 || form.Has(table.TraitOneScalar) {
+	if t.Gen < target.GFX10 || form.Has(table.TraitOneScalar) || form.Has(table.TraitOneScalarOnRdna) && !t.Has(target.Gfx1250Insts) {
 		return 1
 	}
 	return 2

@@ -162,6 +162,9 @@ func (d *Decoder) decodeOperand(slot *table.Operand, arg *Arg) bool {
 	if slot.Is(table.FlagStrict) && (arg.Kind != ArgRegister || !arg.Reg.in(class)) {
 		return false
 	}
+	if d.isSet(slot.High) && !arg.inFile(VGPR) {
+		d.in.kept.SetBit(slot.High, true)
+	}
 	if slot.Is(table.FlagFp | table.FlagInt) {
 		arg.Neg, arg.Abs, arg.Sext = d.isSet(slot.Neg), d.isSet(slot.Abs), d.isSet(slot.Sext)
 	}

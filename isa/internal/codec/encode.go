@@ -107,11 +107,16 @@ func (in *Inst) literalSize(slot *table.Operand, arg *Arg) int {
 	return 0
 }
 
+// isLastLiteral reports whether a mandatory literal is the one that is encoded: a pair may have two.
+func isLastLiteral(form *table.Form, slot *table.Operand) bool {
+	return slot.Role == table.RoleImmY || form.Index(table.RoleImmY) < 0
+}
+
 // literal returns the index of the operand that fills the literal slot, and the slot's size.
 func (in *Inst) literal() (index, size int) {
 	index = -1
 	for i, slot := range in.Form.Operands {
-		if slot.Notation == table.NotationLiteral {
+		if slot.Notation == table.NotationLiteral && isLastLiteral(in.Form, slot) {
 			return i, in.literalSize(slot, &in.Args[i])
 		}
 		if size == 0 && in.Args[i].Kind != ArgRegister && in.Args[i].Kind != ArgValue {

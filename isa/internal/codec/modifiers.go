@@ -180,6 +180,11 @@ func decodeLiteral(d *Decoder, slot *table.Operand, arg *Arg) bool {
 	if size == 8 && value>>32 == 0 {
 		arg.Lit = Lit64
 	}
+	// llvm-mc takes the literal for an operand code, and shows the constant that this stands for.
+	isFloat := slot.Number != table.I32 && size == 4 && isLastLiteral(d.in.Form, slot)
+	if constant, ok := inlineValue(int(value), table.F32); ok && isFloat {
+		arg.Value = constant
+	}
 	return true
 }
 

@@ -519,6 +519,7 @@ const (
 	TraitReversed
 	TraitSdwa
 	TraitOneScalar
+	TraitOneScalarOnRdna
 	TraitLaneFromM0
 	TraitIntClamp
 	TraitDot
@@ -541,7 +542,7 @@ const (
 )
 
 // NumTraits is the number of values of Trait.
-const NumTraits = 62
+const NumTraits = 63
 
 // The values of Named.
 const (
