@@ -26,7 +26,7 @@ type Fixup struct {
 func (in *Inst) bits() table.Bits {
 	bits, halves := in.Form.Fixed, false
 	for i := range in.kept {
-		bits[i] = bits[i]&^(in.Form.Keep[i]&^in.keepsDefaults()) | in.kept[i]
+		bits[i] = bits[i]&^in.Form.Keep[i] | in.kept[i]
 	}
 	for i, slot := range in.Form.Operands {
 		arg := &in.Args[i]
@@ -47,14 +47,6 @@ func (in *Inst) bits() table.Bits {
 		}
 	}
 	return bits
-}
-
-// keepsDefaults is all ones for an instruction that was assembled, whose unshown bits stay as the tables set them.
-func (in *Inst) keepsDefaults() uint64 {
-	if in.Pos != 0 {
-		return ^uint64(0)
-	}
-	return 0
 }
 
 func setIf(bits *table.Bits, position uint8, on bool) {

@@ -70,7 +70,7 @@ type Inst struct {
 	Pos syntax.Pos
 	// Suspect reports an encoding that llvm-mc calls potentially undefined.
 	Suspect bool
-	// kept holds decoded bits that no operand shows.
+	// kept holds the bits that no operand shows: as the tables set them, or as decoded.
 	kept table.Bits
 }
 
@@ -100,7 +100,7 @@ func (in *Inst) pos(role table.Role) syntax.Pos {
 
 // reset makes the instruction one of a form, with every operand at its default.
 func (in *Inst) reset(form *table.Form) {
-	in.Form, in.Suspect, in.kept = form, false, table.Bits{}
+	in.Form, in.Suspect, in.kept = form, false, form.Fixed.And(form.Keep)
 	in.Args = slices.Grow(in.Args[:0], len(form.Operands))[:len(form.Operands)]
 	clear(in.Args)
 	for i, slot := range form.Operands {

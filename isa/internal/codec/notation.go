@@ -95,8 +95,6 @@ var afterMatch = [...]func(a *Assembler, in *Inst) bool{
 	convertBarrier,
 	compressExport,
 
-	// Memory
-
 	// Image and matrix
 	useCurrentName,
 }
@@ -110,8 +108,6 @@ var afterDecode = [...]func(d *Decoder, in *Inst) bool{
 
 	// Scalar, DS and export
 	dropGDS,
-
-	// Memory
 
 	// Image and matrix
 	resizeImage,
