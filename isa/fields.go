@@ -23,7 +23,9 @@ type Field struct {
 // or nil if there is none. They cover each of its bits once. Their Operands refer to the text
 // that Disassemble prints.
 func (t *Target) Fields(code []byte) []Field {
-	in, size := codec.NewDecoder(t.target).Decode(code)
+	decoder := codec.NewDecoder(t.target)
+	defer decoder.Release()
+	in, size := decoder.Decode(code)
 	if in == nil {
 		return nil
 	}

@@ -42,6 +42,7 @@ type reader struct {
 // and whether llvm-mc would succeed.
 func Disassemble(source *diag.Source, config Config) (size int, ok bool) {
 	r := reader{Config: config, source: source, decoder: codec.NewDecoder(config.Target)}
+	defer r.decoder.Release()
 	typical := len(source.Text)/len("0x00,") + 1
 	r.code, r.starts = make([]byte, 0, typical), make([]int32, 0, typical)
 	for r.skipToToken() {

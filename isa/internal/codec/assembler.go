@@ -17,13 +17,18 @@ type Assembler struct {
 	mnemonics map[string]*mnemonic
 	parsers   map[string]parsers
 	p         *syntax.Parser
-	args      []Arg // as parsed
-	picks     []int // for each operand of the form being tried, its index in args or -1
+	peeked    syntax.Token
+	args      []Arg         // as parsed
+	forms     []*table.Form // scratch for lookUp
+	picks     []int         // for each operand of the form being tried, its index in args or -1
 	in        Inst
 }
 
 // NewAssembler returns an assembler for a target. It is not safe for concurrent use.
 func NewAssembler(t *target.Target) *Assembler {
+	if a := spareAssemblers.take(t); a != nil {
+		return a
+	}
 	return &Assembler{
 		t: t, available: table.AvailabilityFor(&t.Features), in: Inst{Target: t},
 		mnemonics: map[string]*mnemonic{}, parsers: map[string]parsers{},
@@ -51,11 +56,12 @@ func (a *Assembler) Assemble(p *syntax.Parser, name syntax.Token) *Inst {
 	if p.HasError() {
 		return nil
 	}
-	if !a.match(m) {
+	chosen := a.match(m)
+	if chosen == nil {
 		a.reportMismatch(m)
 		return nil
 	}
-	if !a.validate(&a.in) {
+	if !a.validate(chosen) {
 		return nil
 	}
 	return &a.in

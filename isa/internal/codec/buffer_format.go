@@ -142,7 +142,7 @@ func (a *Assembler) tryFormatAndOffset(slot *table.Operand) status {
 	a.last().Start, a.last().End = start, p.PrevEnd()
 	p.Accept(syntax.Comma)
 	switch pos := p.Tok.Pos; {
-	case !a.acceptWordAnd("format", syntax.Colon):
+	case !a.p.AcceptWordAnd("format", syntax.Colon):
 		if !early {
 			format.Value, format.Pos, format.Start, format.End = defaultFormat, 0, p.PrevEnd(), p.PrevEnd()
 		}
@@ -170,7 +170,7 @@ func (a *Assembler) parseEarlyFormat() (int64, bool) {
 		if !a.parseFormatNumber("dfmt", maxDataFormat, &pair.data) || !a.parseFormatNumber("nfmt", maxNumberFormat, &pair.number) {
 			return 0, false
 		}
-		if (pair.data == noFormat) != (pair.number == noFormat) && a.p.Peek(1).Kind != syntax.Comma {
+		if (pair.data == noFormat) != (pair.number == noFormat) && a.p.NextKind() != syntax.Comma {
 			a.p.Accept(syntax.Comma)
 		}
 	}
@@ -203,8 +203,9 @@ func (a *Assembler) parseLateFormat() (int64, bool) {
 	}
 	name := p.Tok
 	var buffer [32]byte
+	rest := strings.TrimPrefix(name.Text, unifiedPrefix)
 	format, _ := findUnified(a.t, func(_ int64, pair formatPair) bool {
-		return string(pair.appendUnifiedName(buffer[:0], a.t)) == name.Text
+		return strings.HasPrefix(rest, dataFormats[pair.data].name) && string(pair.appendUnifiedName(buffer[:0], a.t)) == name.Text
 	})
 	switch {
 	case format == noFormat:

@@ -136,10 +136,10 @@ func (a *Assembler) parsePolicyParts() (policy int64, ok bool) {
 	for {
 		part, ok := int64(0), true
 		switch word := a.p.Tok.Text; {
-		case !hint && a.acceptWordAnd("th", syntax.Colon):
+		case !hint && a.p.AcceptWordAnd("th", syntax.Colon):
 			hint = true
 			part, ok = a.parseHint()
-		case !scope && a.acceptWordAnd("scope", syntax.Colon):
+		case !scope && a.p.AcceptWordAnd("scope", syntax.Colon):
 			scope = true
 			part, ok = a.parseScope()
 		case !nv && (a.acceptWord("nv") || a.acceptWord("nonv")):

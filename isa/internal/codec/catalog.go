@@ -14,7 +14,7 @@ import (
 // Mnemonics returns the spellings that have a form on the target, aliases included, in order.
 func (a *Assembler) Mnemonics() (names []string) {
 	for m := range table.Mnemonic(table.NumMnemonics) {
-		current, _ := table.FindMnemonic(unalias(unalias(m.String(), a.available), a.available))
+		current := unalias(unalias(m, a.available), a.available)
 		for id, end := current.FormIDs(); id < end; id++ {
 			if !a.available[id.Needs()] {
 				continue

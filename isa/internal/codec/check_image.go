@@ -7,14 +7,14 @@ import (
 	"github.com/wavecheck/wavecheck/isa/internal/target"
 )
 
+func checkTensor(a *Assembler, in *Inst) bool {
+	return in.value(table.RoleR128) == 0 || a.p.FailAt(in.Pos, "instruction must set modifier r128=0")
+}
+
 // checkImage applies the rules for image instructions, in llvm-mc's order.
 func checkImage(a *Assembler, in *Inst) bool {
-	switch form := in.Form; {
-	case form.Has(table.TraitTensor) && in.value(table.RoleR128) != 0:
-		return a.p.FailAt(in.Pos, "instruction must set modifier r128=0")
-	case !form.Has(table.TraitImage):
-		return true
-	case form.Has(table.TraitBvh):
+	switch {
+	case in.Form.Has(table.TraitBvh):
 		return checkRaySize(a, in)
 	case in.value(table.RoleD16) != 0 && a.t.Gen < target.GFX8:
 		return a.p.FailAt(in.pos(table.RoleD16), "d16 modifier is not supported on this GPU")

@@ -9,7 +9,7 @@ import (
 
 // checkAccWrite rejects a write to an AGPR from a scalar register before gfx90a.
 func checkAccWrite(a *Assembler, in *Inst) bool {
-	if !in.Form.Has(table.TraitAccWrite) || a.t.Has(target.Gfx90aInsts) {
+	if a.t.Has(target.Gfx90aInsts) {
 		return true
 	}
 	if source := in.arg(table.RoleSrc0); source.inFile(SGPR) || source.inFile(TTMP) ||
@@ -21,9 +21,6 @@ func checkAccWrite(a *Assembler, in *Inst) bool {
 
 // checkMFMA applies the rules for the matrices of an MFMA.
 func checkMFMA(a *Assembler, in *Inst) bool {
-	if !in.Form.Has(table.TraitMai) {
-		return true
-	}
 	const largestFreeResult = 4 // dwords that may overlap C in any way
 	result, addend := in.arg(table.RoleVdst).Reg, in.arg(table.RoleSrc2)
 	switch {
@@ -53,7 +50,7 @@ func checkMFMAFormats(a *Assembler, in *Inst) bool {
 // checkBlgpSpelling requires neg where the bits negate the sources, and blgp where they permute B's lanes.
 func checkBlgpSpelling(a *Assembler, in *Inst) bool {
 	arg := in.arg(table.RoleBlgp)
-	if arg == nil || arg.Pos == 0 || (arg.Text == table.RoleNeg.String()) == in.Form.Has(table.TraitNegates) {
+	if arg.Pos == 0 || (arg.Text == table.RoleNeg.String()) == in.Form.Has(table.TraitNegates) {
 		return true
 	}
 	return a.p.FailAt(arg.Pos, "invalid modifier: "+arg.Text+" is not supported")
@@ -61,7 +58,7 @@ func checkBlgpSpelling(a *Assembler, in *Inst) bool {
 
 // checkWMMAFormats rejects the first of A and B whose size is not that of its format.
 func checkWMMAFormats(a *Assembler, in *Inst) bool {
-	if !in.Form.Has(table.TraitMixed) || in.Form.Has(table.TraitMai) {
+	if in.Form.Has(table.TraitMai) {
 		return true
 	}
 	for _, source := range matrixSources(in.Form) {

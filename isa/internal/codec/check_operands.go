@@ -1,6 +1,8 @@
 package codec
 
 import (
+	"slices"
+
 	"github.com/wavecheck/wavecheck/isa/internal/table"
 	"github.com/wavecheck/wavecheck/isa/internal/target"
 )
@@ -8,7 +10,7 @@ import (
 // checkScalarLiterals rejects a scalar instruction whose sources need two different literals.
 func checkScalarLiterals(a *Assembler, in *Inst) bool {
 	i, j := in.Form.Index(table.RoleSrc0), in.Form.Index(table.RoleSrc1)
-	if !in.Form.Has(table.TraitSalu) || i < 0 || j < 0 {
+	if i < 0 || j < 0 {
 		return true
 	}
 	first, counts0 := in.scalarLiteral(i)
@@ -27,6 +29,10 @@ func (in *Inst) scalarLiteral(i int) (value int64, counts bool) {
 		value = int64(literalWord(n, arg))
 	}
 	return value, arg.Kind == ArgExpr || arg.Kind == ArgConstant && !isInline(arg.Value, n, in.Target)
+}
+
+func refusesElements(form *table.Form) bool {
+	return slices.ContainsFunc(form.Operands, func(slot *table.Operand) bool { return slot.Refuse != 0 })
 }
 
 // checkRefusedElements rejects an array modifier with an element set that the form has no use for.

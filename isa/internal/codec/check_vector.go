@@ -14,7 +14,7 @@ var sourceRoles = [...]table.Role{
 
 // checkLDSDirect allows lds_direct only as the first source of a plain instruction.
 func checkLDSDirect(a *Assembler, in *Inst) bool {
-	if !in.Form.Has(table.TraitValu) || in.Form.Has(table.TraitDual) {
+	if in.Form.Has(table.TraitDual) {
 		return true
 	}
 	for n, role := range sourceRoles[:3] {
@@ -36,7 +36,7 @@ func checkLDSDirect(a *Assembler, in *Inst) bool {
 // checkHalves rejects an op_sel that contradicts a register's .l or .h.
 func checkHalves(a *Assembler, in *Inst) bool {
 	i := in.Form.Index(table.RoleOpSel)
-	if i < 0 || a.picks[i] < 0 || a.args[a.picks[i]].Value == 0 {
+	if a.picks[i] < 0 || a.args[a.picks[i]].Value == 0 {
 		return true
 	}
 	written := a.args[a.picks[i]].Value
@@ -72,9 +72,6 @@ func hasMandatoryLiteral(form *table.Form) bool {
 // checkVectorLiterals allows one literal value, and before GFX10 none in the 64-bit encodings.
 func checkVectorLiterals(a *Assembler, in *Inst) bool {
 	mandatory := hasMandatoryLiteral(in.Form)
-	if !mandatory && !in.Form.Has(table.TraitVop3) && !in.Form.Has(table.TraitDual) {
-		return true
-	}
 	var first *Arg
 	var firstValue int64
 	for _, role := range sourceRoles {
@@ -119,7 +116,7 @@ func constantBusLimit(form *table.Form, t *target.Target) int {
 // one cycle. A register read twice counts once, and so does a literal, unless it is read at two sizes.
 func checkConstantBus(a *Assembler, in *Inst) bool {
 	form := in.Form
-	if !form.Has(table.TraitValu) || form.Has(table.TraitLaneFromM0) && in.arg(table.RoleSrc1).isNamed(table.RegM0) {
+	if form.Has(table.TraitLaneFromM0) && in.arg(table.RoleSrc1).isNamed(table.RegM0) {
 		return true
 	}
 	registers := make([]Reg, 0, len(sourceRoles))
@@ -132,7 +129,7 @@ func checkConstantBus(a *Assembler, in *Inst) bool {
 	literals, literalIsWide := int(bit(hasMandatoryLiteral(form))), false
 	for _, role := range sourceRoles[:6] {
 		i := form.Index(role)
-		if i < 0 || form.Operands[i].Class == table.NoClass {
+		if i < 0 || in.Args[i].inFile(VGPR) || form.Operands[i].Class == table.NoClass {
 			continue
 		}
 		switch arg, wide := &in.Args[i], numberTraits[form.Operands[i].Number].size == 64; {
@@ -154,24 +151,24 @@ func checkConstantBus(a *Assembler, in *Inst) bool {
 }
 
 func checkIntegerClamp(a *Assembler, in *Inst) bool {
-	return !in.Form.Has(table.TraitIntClamp) || in.value(table.RoleClamp) == 0 || a.t.Has(target.IntClampInsts) ||
+	return in.value(table.RoleClamp) == 0 || a.t.Has(target.IntClampInsts) ||
 		a.p.FailAt(in.pos(table.RoleClamp), "integer clamping is not supported on this GPU")
 }
 
 func checkVGPRSource(a *Assembler, in *Inst) bool {
-	return !in.Form.Has(table.TraitVgprSource) || in.arg(table.RoleSrc0).inFile(VGPR) ||
+	return in.arg(table.RoleSrc0).inFile(VGPR) ||
 		a.p.FailAt(in.pos(table.RoleSrc0), "source operand must be a VGPR")
 }
 
 // checkNoAbs rejects |x| where there are no bits for it. Like llvm-mc, it overlooks src1.
 func checkNoAbs(a *Assembler, in *Inst) bool {
-	return !in.Form.Has(table.TraitNoAbs) || !in.arg(table.RoleSrc0).Abs && !in.arg(table.RoleSrc2).Abs ||
+	return !in.arg(table.RoleSrc0).Abs && !in.arg(table.RoleSrc2).Abs ||
 		a.p.FailAt(in.Pos, "ABS not allowed in VOP3B instructions")
 }
 
 // checkDotSelection rejects op_sel and op_sel_hi on a dot product, on the CDNA targets that gave the bits another use.
 func checkDotSelection(a *Assembler, in *Inst) bool {
-	if !in.Form.Has(table.TraitDot) || !a.t.Has(target.Gfx940Insts) {
+	if !a.t.Has(target.Gfx940Insts) {
 		return true
 	}
 	return in.value(table.RoleOpSel) == 0 && in.pos(table.RoleOpSelHi) == in.Pos || a.p.FailAt(in.pos(table.RoleOpSel), "invalid op_sel operand")
@@ -179,9 +176,6 @@ func checkDotSelection(a *Assembler, in *Inst) bool {
 
 // checkPackedScalars rejects a packed source in SGPRs whose second register would be read.
 func checkPackedScalars(a *Assembler, in *Inst) bool {
-	if !in.Form.Has(table.TraitPackedF32) {
-		return true
-	}
 	selected := in.value(table.RoleOpSel) | in.value(table.RoleOpSelHi)
 	for n, role := range sourceRoles[:3] {
 		if arg := in.arg(role); arg != nil && arg.Kind == ArgRegister && arg.Reg.isScalar() && selected>>n&1 != 0 {

@@ -43,6 +43,9 @@ type Decoder struct {
 
 // NewDecoder returns a decoder for a target.
 func NewDecoder(t *target.Target) *Decoder {
+	if d := spareDecoders.take(t); d != nil {
+		return d
+	}
 	d := &Decoder{t: t, available: table.AvailabilityFor(&t.Features), in: Inst{Target: t}}
 	for m := range table.Mnemonic(table.NumMnemonics) {
 		for id, end := m.FormIDs(); id < end; id++ {

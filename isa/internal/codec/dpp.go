@@ -66,13 +66,11 @@ func parseDPPControl(a *Assembler, slot *table.Operand) status {
 		}
 		return a.parseLanes(slot, name.Pos, 4, 2)
 	}
-	first := -1
-	for i := len(dppControls) - 1; i >= 0; i-- {
-		if name.Is(dppControls[i].name) && dppControls[i].era.includes(a.t) {
-			first = i
-		}
+	first := 0
+	for first < len(dppControls) && (!name.Is(dppControls[first].name) || !dppControls[first].era.includes(a.t)) {
+		first++
 	}
-	if first < 0 {
+	if first == len(dppControls) {
 		return noMatch
 	}
 	if a.p.Next(); dppControls[first].low == noArgument {
@@ -96,6 +94,11 @@ func parseDPPControl(a *Assembler, slot *table.Operand) status {
 
 // parseLanes parses a list of lane numbers of the given width in bits, and packs them.
 func (a *Assembler) parseLanes(slot *table.Operand, start syntax.Pos, count, width int) status {
+	if list := a.p.PeekList(','); list.Count == count {
+		if packed, ok := a.acceptPacked(&list, width); ok {
+			return a.pushValue(slot, packed, start)
+		}
+	}
 	var packed int64
 	if !a.p.Expect(syntax.LBrac, "expected an opening square bracket") {
 		return failed
@@ -118,6 +121,18 @@ func (a *Assembler) parseLanes(slot *table.Operand, start syntax.Pos, count, wid
 		return failed
 	}
 	return a.pushValue(slot, packed, start)
+}
+
+// acceptPacked consumes a list whose numbers all have the given width in bits, and packs them.
+func (a *Assembler) acceptPacked(list *syntax.List, width int) (packed int64, ok bool) {
+	for i, number := range list.Numbers[:list.Count] {
+		if number>>width != 0 {
+			return 0, false
+		}
+		packed |= int64(number) << (i * width)
+	}
+	a.p.SkipList(list)
+	return packed, true
 }
 
 // appendList prints count elements of the given width in bits, as in [0,1,2,3].
@@ -187,7 +202,7 @@ func printDPPControl(dst []byte, in *Inst, _ *table.Operand, arg *Arg) []byte {
 
 func parseDPP8(a *Assembler, slot *table.Operand) status {
 	pos := a.p.Tok.Pos
-	if !a.acceptWordAnd(slot.Role.String(), syntax.Colon) {
+	if !a.p.AcceptWordAnd(slot.Role.String(), syntax.Colon) {
 		return noMatch
 	}
 	return a.parseLanes(slot, pos, 8, 3)
@@ -231,11 +246,12 @@ func printSwitch(dst []byte, in *Inst, slot *table.Operand, arg *Arg) []byte {
 	return printInt(dst, in, slot, arg)
 }
 
+func isDPP(form *table.Form) bool {
+	return form.Variant == table.VariantDpp || form.Variant == table.VariantE64Dpp
+}
+
 // checkDPP rejects a control or a second source that the target's DPP cannot have.
 func checkDPP(a *Assembler, in *Inst) bool {
-	if in.Form.Variant != table.VariantDpp && in.Form.Variant != table.VariantE64Dpp {
-		return true
-	}
 	if problem := doubleControlProblem(in); problem != "" {
 		return a.p.FailAt(in.pos(table.RoleDppCtrl), problem)
 	}

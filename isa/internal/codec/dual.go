@@ -94,7 +94,7 @@ func (in *Inst) prefersVOPD3() bool {
 // suitsDualEncoding turns a pair down if the target's other encoding suits it better.
 func suitsDualEncoding(a *Assembler, in *Inst) bool {
 	switch {
-	case !in.Form.Has(table.TraitDual) || !a.t.Has(target.Gfx1250Insts):
+	case !a.t.Has(target.Gfx1250Insts):
 		return true
 	case !in.Form.Has(table.TraitVopd3):
 		return !in.prefersVOPD3()
@@ -109,9 +109,6 @@ func suitsDualEncoding(a *Assembler, in *Inst) bool {
 
 // checkDual rejects a pair whose halves need the same register bank at once.
 func checkDual(a *Assembler, in *Inst) bool {
-	if !in.Form.Has(table.TraitDual) {
-		return true
-	}
 	vopd3 := in.Form.Has(table.TraitVopd3)
 	for i := range in.Args {
 		if in.Args[i].Abs {

@@ -30,7 +30,12 @@ func (in *Inst) bits() table.Bits {
 	}
 	for i, slot := range in.Form.Operands {
 		arg := &in.Args[i]
-		slot.Binding.Put(&bits, in.fieldValue(slot, arg))
+		if value := uint64(arg.Value); slot.Binding != 0 {
+			if arg.Kind != ArgValue || notations[slot.Notation].encode != nil {
+				value = in.fieldValue(slot, arg)
+			}
+			slot.Binding.Put(&bits, value)
+		}
 		if halves = halves || slot.High != 0; arg.hasModifiers() {
 			setIf(&bits, slot.Neg, arg.Neg)
 			setIf(&bits, slot.Abs, arg.Abs)
@@ -69,7 +74,7 @@ func (in *Inst) fieldValue(slot *table.Operand, arg *Arg) uint64 {
 		}
 	case arg.Kind == ArgConstant && slot.Number == table.NoNumber && slot.Class.Info().AGPR:
 		return strayConstantCode(arg.Value)
-	case arg.Kind == ArgValue, slot.Number == table.NoNumber: // a decoded constant where only registers belong is stored as it is
+	case slot.Number == table.NoNumber: // a decoded constant where only registers belong is stored as it is
 		return uint64(arg.Value)
 	default:
 		code = in.constantCode(slot, arg)
@@ -145,13 +150,13 @@ func (in *Inst) AppendBytes(dst []byte) []byte {
 
 // Fixups returns a Fixup for each operand that has no value yet.
 func (in *Inst) Fixups() (fixups []Fixup) {
-	for i, slot := range in.Form.Operands {
+	for i := range in.Args {
 		switch arg := &in.Args[i]; {
 		case arg.Kind != ArgExpr:
-		case slot.Number == table.NoNumber:
+		case in.Form.Operands[i].Number == table.NoNumber:
 			fixups = append(fixups, Fixup{0, 2, FixupBranch, arg.Expr})
 		default:
-			fixups = append(fixups, Fixup{in.Form.Format.Size, in.literalSize(slot, arg), FixupLiteral, arg.Expr})
+			fixups = append(fixups, Fixup{in.Form.Format.Size, in.literalSize(in.Form.Operands[i], arg), FixupLiteral, arg.Expr})
 		}
 	}
 	return fixups

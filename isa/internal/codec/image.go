@@ -32,7 +32,7 @@ var dimensions = [...]dimension{
 
 func parseDim(a *Assembler, slot *table.Operand) status {
 	p, pos := a.p, a.p.Tok.Pos
-	if a.t.Gen < target.GFX10 || !a.acceptWordAnd(slot.Role.String(), syntax.Colon) {
+	if a.t.Gen < target.GFX10 || !a.p.AcceptWordAnd(slot.Role.String(), syntax.Colon) {
 		return noMatch
 	}
 	// To the lexer, 2D is a number and then a name.

@@ -98,11 +98,16 @@ func (in *Inst) pos(role table.Role) syntax.Pos {
 	return in.Pos
 }
 
-// reset makes the instruction one of a form, with every operand at its default.
-func (in *Inst) reset(form *table.Form) {
+// become makes the instruction one of a form, and returns its operands for the caller to set.
+func (in *Inst) become(form *table.Form) []Arg {
 	in.Form, in.Suspect, in.kept = form, false, form.Fixed.And(form.Keep)
 	in.Args = slices.Grow(in.Args[:0], len(form.Operands))[:len(form.Operands)]
-	clear(in.Args)
+	return in.Args
+}
+
+// reset is become with every operand at its default.
+func (in *Inst) reset(form *table.Form) {
+	clear(in.become(form))
 	for i, slot := range form.Operands {
 		in.Args[i].Value = int64(slot.Default)
 	}

@@ -5,14 +5,14 @@ import (
 	"github.com/wavecheck/wavecheck/isa/internal/target"
 )
 
-// match converts the parsed operands into the first usable form that takes them.
-func (a *Assembler) match(m *mnemonic) bool {
+// match converts the parsed operands into the first usable form that takes them, or returns nil.
+func (a *Assembler) match(m *mnemonic) *choice {
 	for i := range m.usable {
-		if c := &m.usable[i]; c.mayFit(a.args) && a.misfit(c.list) == fits && a.convert(c.form) {
-			return true
+		if c := &m.usable[i]; c.mayFit(a.args) && a.misfit(c.list) == fits && a.convert(c) {
+			return c
 		}
 	}
-	return false
+	return nil
 }
 
 // fits is what misfit returns when the operands suit the form.
@@ -115,14 +115,17 @@ func (a *Assembler) suitsRegister(slot *table.Operand, reg Reg) bool {
 }
 
 // convert fills the instruction from the operands that misfit paired. It fails if the form turns them down after all.
-func (a *Assembler) convert(form *table.Form) bool {
-	in := &a.in
-	in.reset(form)
-	for i, slot := range form.Operands {
+func (a *Assembler) convert(c *choice) bool {
+	if c.rules == 0 {
+		c.finishing, c.rules = stepsFor(c.form, afterMatch[:]), stepsFor(c.form, rules[:])
+	}
+	args := a.in.become(c.form)
+	for i, slot := range c.list.Operands {
+		arg := &args[i]
 		if a.picks[i] < 0 {
+			*arg = Arg{Value: int64(slot.Default)}
 			continue
 		}
-		arg := &in.Args[i]
 		*arg = a.args[a.picks[i]]
 		if convert := notations[slot.Notation].convert; convert != nil {
 			convert(a, slot, arg)
@@ -130,12 +133,7 @@ func (a *Assembler) convert(form *table.Form) bool {
 			a.convertConstant(slot, arg)
 		}
 	}
-	for _, finish := range afterMatch {
-		if !finish(a, in) {
-			return false
-		}
-	}
-	return true
+	return a.run(afterMatch[:], c.finishing)
 }
 
 // reportMismatch says why no form matched. Like llvm-mc, it looks at the forms of every GPU, and blames

@@ -67,7 +67,7 @@ func choices(slot *table.Operand) []string {
 // parseChoice parses NAME:VALUE, where the value is a number or its name.
 func parseChoice(a *Assembler, slot *table.Operand) status {
 	start, names := a.p.Tok.Pos, choices(slot)
-	if !a.acceptWordAnd(slot.Role.String(), syntax.Colon) {
+	if !a.p.AcceptWordAnd(slot.Role.String(), syntax.Colon) {
 		return noMatch
 	}
 	tok := a.p.Tok
@@ -93,9 +93,6 @@ func printChoice(dst []byte, in *Inst, slot *table.Operand, arg *Arg) []byte {
 
 // useCurrentName moves an instruction that was written with a former name to the form that has today's.
 func useCurrentName(_ *Assembler, in *Inst) bool {
-	if !in.Form.Has(table.TraitFormer) {
-		return true
-	}
 	former, _ := table.FindMnemonic(in.Form.Name)
 	m := former.Renamed()
 	for id, end := m.FormIDs(); id < end; id++ {

@@ -144,9 +144,6 @@ func checkTemporalHint(a *Assembler, in *Inst, policy int64) bool {
 
 // checkAGPRData rejects AGPRs as the data of a load or store before gfx90a, and from then on, a mix of them with VGPRs.
 func checkAGPRData(a *Assembler, in *Inst) bool {
-	if !in.Form.Has(table.TraitMemory) && !in.Form.Has(table.TraitGws) {
-		return true
-	}
 	var vgprs, agprs bool
 	for _, role := range [...]table.Role{table.RoleVdst, table.RoleVdata, table.RoleData0, table.RoleData1} {
 		if arg := in.arg(role); arg != nil {
@@ -161,7 +158,7 @@ func checkAGPRData(a *Assembler, in *Inst) bool {
 
 // checkStoreTFE rejects tfe on a buffer store, which has no result to carry the status.
 func checkStoreTFE(a *Assembler, in *Inst) bool {
-	if !in.Form.Has(table.TraitBuffer) || !in.Form.Has(table.TraitStore) || in.arg(table.RoleTfe) == nil {
+	if !in.Form.Has(table.TraitBuffer) || !in.Form.Has(table.TraitStore) {
 		return true
 	}
 	return a.p.FailAt(in.pos(table.RoleTfe), "TFE modifier has no meaning for store instructions")

@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/wavecheck/wavecheck/isa/internal/syntax"
 	"github.com/wavecheck/wavecheck/isa/internal/table"
 )
 
@@ -32,8 +31,9 @@ type mnemonic struct {
 	// name is the spelling without its suffix, and after aliases.
 	name, suffix string
 	variants     variants
-	// canonical is the name that the tables have its forms under.
-	canonical string
+	// canonical is what the tables have its forms under, if it is known.
+	known     bool
+	canonical table.Mnemonic
 	// usable holds the forms that the target has and the suffix allows.
 	usable  []choice
 	parsers parsers
@@ -43,8 +43,8 @@ type mnemonic struct {
 
 // forms returns the forms of every GPU. Only errors and unusual operands need them.
 func (m *mnemonic) forms() []*table.Form {
-	if m.everywhere == nil {
-		m.everywhere = formsOf(m.canonical, nil)
+	if m.everywhere == nil && m.known {
+		m.everywhere = appendForms(nil, m.canonical, nil)
 	}
 	return m.everywhere
 }
@@ -53,29 +53,37 @@ func (a *Assembler) lookUp(spelling string) *mnemonic {
 	if m := a.mnemonics[spelling]; m != nil {
 		return m
 	}
-	m := &mnemonic{name: lowerASCII(spelling), variants: allVariants}
+	if lower := lowerASCII(spelling); lower != spelling {
+		return a.lookUp(lower)
+	}
+	m := &mnemonic{name: spelling, variants: allVariants}
 	for _, suffix := range suffixes {
 		if name, ok := strings.CutSuffix(m.name, suffix.text); ok {
 			m.name, m.suffix, m.variants = name, suffix.text[1:], suffix.variants
 			break
 		}
 	}
-	m.name = unalias(m.name, a.available)
-	m.canonical = unalias(m.name, a.available)
-	forms := formsOf(m.canonical, a.available)
-	m.parsers = a.parsersFor(forms)
-	for _, form := range forms {
-		if m.variants.has(form.Variant) {
-			m.usable = append(m.usable, choiceOf(form))
-		}
+	id, known := table.FindMnemonic(m.name)
+	if !known {
+		return m
 	}
-	if m.usable != nil || m.forms() != nil {
-		a.mnemonics[strings.Clone(spelling)] = m
+	id = unalias(id, a.available)
+	m.name, m.canonical, m.known = id.String(), unalias(id, a.available), true
+	a.forms = appendForms(a.forms[:0], m.canonical, a.available)
+	m.parsers = a.parsersFor(a.forms)
+	a.forms = slices.DeleteFunc(a.forms, func(form *table.Form) bool { return !m.variants.has(form.Variant) })
+	m.usable = make([]choice, len(a.forms))
+	for i, form := range a.forms {
+		m.usable[i] = choiceOf(form)
 	}
+	a.mnemonics[strings.Clone(spelling)] = m
 	return m
 }
 
 func lowerASCII(text string) string {
+	if !strings.ContainsFunc(text, func(c rune) bool { return 'A' <= c && c <= 'Z' }) {
+		return text
+	}
 	lower := []byte(text)
 	for i, c := range lower {
 		if 'A' <= c && c <= 'Z' {
@@ -85,24 +93,18 @@ func lowerASCII(text string) string {
 	return string(lower)
 }
 
-// unalias applies the first alias of a name whose condition holds. With no availability, every condition does.
-func unalias(name string, available *table.Availability) string {
-	if id, ok := table.FindMnemonic(name); ok {
-		for _, alias := range id.Aliases() {
-			if available == nil || available[alias.Needs] {
-				return table.Mnemonic(alias.To).String()
-			}
+// unalias applies the first alias of a mnemonic whose condition holds. With no availability, every condition does.
+func unalias(id table.Mnemonic, available *table.Availability) table.Mnemonic {
+	for _, alias := range id.Aliases() {
+		if available == nil || available[alias.Needs] {
+			return table.Mnemonic(alias.To)
 		}
 	}
-	return name
+	return id
 }
 
-// formsOf returns the forms that a name has, in the order that they are tried. With no availability, it has those of every GPU.
-func formsOf(name string, available *table.Availability) (forms []*table.Form) {
-	id, ok := table.FindMnemonic(name)
-	if !ok {
-		return nil
-	}
+// appendForms appends a mnemonic's forms, in the order that they are tried. With no availability, it has those of every GPU.
+func appendForms(forms []*table.Form, id table.Mnemonic, available *table.Availability) []*table.Form {
 	first, end := id.FormIDs()
 	for ; first < end; first++ {
 		if available != nil && !available[first.Needs()] {
@@ -115,89 +117,6 @@ func formsOf(name string, available *table.Availability) (forms []*table.Form) {
 	return forms
 }
 
-func isWritten(slot *table.Operand) bool { return !slot.Is(table.FlagHidden | table.FlagImplied) }
-
-// parsersFor returns the parsers that some forms offer. Mnemonics with the same operands share them.
-func (a *Assembler) parsersFor(forms []*table.Form) parsers {
-	key := make([]byte, 0, 64)
-	for _, form := range forms {
-		key = append(key, byte(form.ID), byte(form.ID>>8))
-	}
-	offered, known := a.parsers[string(key)]
-	if !known {
-		for _, form := range forms {
-			offered = offered.with(form)
-		}
-		a.parsers[string(key)] = offered
-	}
-	return offered
-}
-
-// parsers lists, for each position, the operands whose parsers are tried there.
-type parsers [][]parser
-
-// with adds the parser of each of a form's operands at every position where the operand can stand.
-func (p parsers) with(form *table.Form) parsers {
-	position, optional := 0, 0
-	for _, slot := range form.Operands {
-		if !isWritten(slot) {
-			continue
-		}
-		if position == len(p) {
-			p = append(p, nil)
-		}
-		for at := position - optional; at <= position && hasParser(slot); at++ {
-			if !slices.ContainsFunc(p[at], func(other parser) bool { return sameParser(slot, other.slot) }) {
-				p[at] = append(p[at], parser{slot, startsOf(slot)})
-			}
-		}
-		position++
-		if slot.Is(table.FlagOptional) {
-			optional++
-		}
-	}
-	return p
-}
-
-// parser is an operand whose parser is to be tried.
-type parser struct {
-	slot *table.Operand
-	// starts holds the initials of the tokens that it can take. It spares calling the many that cannot.
-	starts initials
-}
-
-// initials is a set of the first letters of identifiers. Letters that are 32 apart share a bit.
-type initials uint32
-
-const notAnIdentifier initials = 1
-
-func initialOf(tok *syntax.Token) initials {
-	if tok.Kind != syntax.Identifier {
-		return notAnIdentifier
-	}
-	return initialsIn(tok.Text[:1])
-}
-
-func initialsIn(letters string) (set initials) {
-	for i := range len(letters) {
-		set |= 1 << (letters[i] % 32)
-	}
-	return set
-}
-
-// startsOf returns the initials that an operand can be written with.
-func startsOf(slot *table.Operand) initials {
-	switch slot.Notation {
-	case table.NotationBit, table.NotationForcedBit, table.NotationFixedBit:
-		return initialsIn(slot.Role.String()[:1]) | initialsIn("n")
-	case table.NotationInt, table.NotationArray, table.NotationToken, table.NotationOff, table.NotationTruthTable,
-		table.NotationDpp8, table.NotationBoundCtrl, table.NotationFetch, table.NotationFetch8, table.NotationSelect,
-		table.NotationUnused, table.NotationDim:
-		return initialsIn(tokenText(slot)[:1])
-	}
-	return ^initials(0)
-}
-
 // choice is a usable form, with what rules it out at a glance.
 type choice struct {
 	form *table.Form
@@ -207,6 +126,8 @@ type choice struct {
 	// second is the other mnemonic of a dual-issue form, and secondAt its place among them.
 	secondAt uint8
 	second   table.Role
+	// The steps of afterMatch and of rules that it needs are found when it is first matched.
+	finishing, rules stepSet
 }
 
 func choiceOf(form *table.Form) choice {

@@ -35,7 +35,7 @@ func printBit(dst []byte, _ *Inst, slot *table.Operand, arg *Arg) []byte {
 
 // parseNamedValue parses NAME:EXPRESSION.
 func (a *Assembler) parseNamedValue(name string) (int64, status) {
-	if !a.acceptWordAnd(name, syntax.Colon) {
+	if !a.p.AcceptWordAnd(name, syntax.Colon) {
 		return 0, noMatch
 	}
 	value, ok := a.absolute("")
@@ -101,8 +101,13 @@ const maxArrayElements = 4
 
 func parseArray(a *Assembler, slot *table.Operand) status {
 	pos := a.p.Tok.Pos
-	if !a.acceptWordAnd(slot.Role.String(), syntax.Colon) {
+	if !a.p.AcceptWordAnd(slot.Role.String(), syntax.Colon) {
 		return noMatch
+	}
+	if list := a.p.PeekList(','); 0 < list.Count && list.Count <= maxArrayElements {
+		if packed, ok := a.acceptPacked(&list, 1); ok {
+			return a.pushValue(slot, packed, pos)
+		}
 	}
 	if !a.p.Expect(syntax.LBrac, "expected a left square bracket") {
 		return failed

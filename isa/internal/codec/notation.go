@@ -85,18 +85,13 @@ var notations = [table.NumNotations]notation{
 }
 
 // afterMatch completes a matched instruction. Returning false turns the form down, and the next is tried.
-var afterMatch = [...]func(a *Assembler, in *Inst) bool{
-	// Vector ALU
-	writesWholeResult,
-	suitsDualEncoding,
-	copyHalvesToOpSel,
-
-	// Scalar, DS and export
-	convertBarrier,
-	compressExport,
-
-	// Image and matrix
-	useCurrentName,
+var afterMatch = [...]step{
+	{run: writesWholeResult, traits: traits{table.TraitWholeResult}},
+	{run: suitsDualEncoding, traits: traits{table.TraitDual}},
+	{run: copyHalvesToOpSel, roles: roles{table.RoleOpSel}},
+	{run: convertBarrier, also: namesBarrier},
+	{run: compressExport, roles: roles{table.RoleCompr}},
+	{run: useCurrentName, traits: traits{table.TraitFormer}},
 }
 
 // afterDecode completes a decoded instruction. Returning false refuses the encoding as this form.

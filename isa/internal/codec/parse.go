@@ -17,11 +17,21 @@ const (
 	failed
 )
 
-func (a *Assembler) peek(n int) syntax.Token {
+// peek returns the token n places ahead. It is valid until the next call.
+func (a *Assembler) peek(n int) *syntax.Token {
 	if n == 0 {
-		return a.p.Tok
+		return &a.p.Tok
 	}
-	return a.p.Peek(n)
+	a.peeked = a.p.Peek(n)
+	return &a.peeked
+}
+
+// kindAfter returns the kind of the token after the one n places ahead.
+func (a *Assembler) kindAfter(n int) syntax.Kind {
+	if n == 0 {
+		return a.p.NextKind()
+	}
+	return a.p.Peek(n + 1).Kind
 }
 
 // push adds a parsed operand.
@@ -62,16 +72,6 @@ func (a *Assembler) acceptWord(word string) bool {
 	return true
 }
 
-// acceptWordAnd consumes an identifier and the token after it, as in "offset:" or "hwreg(".
-func (a *Assembler) acceptWordAnd(word string, next syntax.Kind) bool {
-	if !a.p.Tok.Is(word) || a.p.Peek(1).Kind != next {
-		return false
-	}
-	a.p.Next()
-	a.p.Next()
-	return true
-}
-
 // absolute parses an expression that must have a value now. The error names what else could stand there.
 func (a *Assembler) absolute(alternative string) (int64, bool) {
 	if value, ok := a.p.AcceptInteger(); ok {
@@ -94,7 +94,7 @@ func (a *Assembler) absolute(alternative string) (int64, bool) {
 // atSourceModifier reports whether |x|, abs(x), neg(x) or sext(x) starts n tokens ahead.
 func (a *Assembler) atSourceModifier(n int) bool {
 	tok := a.peek(n)
-	return tok.Kind == syntax.Pipe || (tok.Is("abs") || tok.Is("neg") || tok.Is("sext")) && a.peek(n+1).Kind == syntax.LParen
+	return tok.Kind == syntax.Pipe || (tok.Is("abs") || tok.Is("neg") || tok.Is("sext")) && a.kindAfter(n) == syntax.LParen
 }
 
 // atModifier reports whether what comes next only looks like the start of an expression.
@@ -103,7 +103,7 @@ func (a *Assembler) atModifier() bool {
 	case syntax.Minus:
 		return a.atRegister(1) || a.atSourceModifier(1)
 	case syntax.Identifier:
-		return a.atSourceModifier(0) || a.p.Peek(1).Kind == syntax.Colon
+		return a.atSourceModifier(0) || a.p.NextKind() == syntax.Colon
 	}
 	return a.p.Tok.Kind == syntax.Pipe
 }
@@ -128,6 +128,10 @@ func (a *Assembler) acceptLit() LitKind {
 
 // parseConstant parses a number or an expression, perhaps inside lit().
 func (a *Assembler) parseConstant(betweenBars bool, lit LitKind) status {
+	pos := a.p.Tok.Pos
+	if value, ok := a.p.AcceptInteger(); ok {
+		return a.push(Arg{Kind: ArgConstant, Value: value, Lit: lit, Pos: pos})
+	}
 	if a.atRegister(0) || a.atModifier() {
 		return noMatch
 	}
@@ -143,8 +147,7 @@ func (a *Assembler) parseConstant(betweenBars bool, lit LitKind) status {
 			return s
 		}
 	}
-	pos := a.p.Tok.Pos
-	negative := a.p.Tok.Kind == syntax.Minus && a.p.Peek(1).Kind == syntax.Real
+	negative := a.p.Tok.Kind == syntax.Minus && a.p.NextKind() == syntax.Real
 	if negative {
 		a.p.Next()
 	}
@@ -271,14 +274,13 @@ func (a *Assembler) parseIntegerSource(constants bool) status {
 
 // parseWith tries the parser that an operand of some form offers.
 func (a *Assembler) parseWith(slot *table.Operand) status {
-	constants := parsesConstants(slot)
 	switch {
 	case slot.Notation != table.NoNotation:
 		return notations[slot.Notation].parse(a, slot)
 	case slot.Is(table.FlagFp | table.FlagModsyntax):
-		return a.parseFloatSource(constants)
+		return a.parseFloatSource(parsesConstants(slot))
 	}
-	return a.parseIntegerSource(constants)
+	return a.parseIntegerSource(parsesConstants(slot))
 }
 
 // hasParser reports whether an operand needs more than parseRegisterOrConstant.
@@ -305,14 +307,22 @@ func (a *Assembler) parseOperand(m *mnemonic) status {
 			return s
 		}
 	}
-	if position := len(a.args); position < len(m.parsers) {
-		for _, candidate := range m.parsers[position] {
-			if candidate.starts&initialOf(&a.p.Tok) == 0 {
+	position := len(a.args)
+	if word := a.p.Tok.Text; word != "" && (word[0] == 'v' || word[0] == 's') && (len(word) == 1 || word[1]-'0' < 10) && m.parsers.unusual>>position&1 == 0 {
+		if s := a.parseRegister(); s != noMatch {
+			return s
+		}
+	}
+	if position < len(m.parsers.at) {
+		initial := initialOf(&a.p.Tok)
+		for _, candidate := range m.parsers.at[position] {
+			if candidate.starts&initial == 0 {
 				continue
 			}
 			if s := a.parseWith(candidate.slot); s != noMatch {
 				return s
 			}
+			initial = initialOf(&a.p.Tok) // a parser may give up after it has read something
 		}
 	}
 	if a.atEnd() {

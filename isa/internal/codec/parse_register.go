@@ -60,7 +60,7 @@ func (a *Assembler) atRegister(n int) bool {
 	}
 	if file, rest := splitRegisterName(tok.Text); file != Special {
 		if rest == "" {
-			return a.peek(n+1).Kind == syntax.LBrac
+			return a.kindAfter(n) == syntax.LBrac
 		}
 		if _, _, ok := registerNumber(rest); ok {
 			return true
@@ -141,11 +141,11 @@ func (a *Assembler) hasRegister(r Reg) bool {
 }
 
 func (a *Assembler) readSingleOrRange() (Reg, bool) {
-	tok := a.p.Tok
-	file, rest := splitRegisterName(tok.Text)
+	word, pos := a.p.Tok.Text, a.p.Tok.Pos
+	file, rest := splitRegisterName(word)
 	first, half, numbered := registerNumber(rest)
 	if file == Special || !numbered && rest != "" {
-		if n, ok := findNamed(tok.Text); ok {
+		if n, ok := findNamed(word); ok {
 			a.p.Next()
 			return namedReg(n), true
 		}
@@ -164,13 +164,17 @@ func (a *Assembler) readSingleOrRange() (Reg, bool) {
 			a.p.Next()
 		}
 	} else if !numbered {
-		return Reg{}, a.p.FailAt(tok.Pos, "invalid register index")
+		return Reg{}, a.p.FailAt(pos, "invalid register index")
 	}
-	return a.numberedRegister(file, first, dwords, half, tok.Pos)
+	return a.numberedRegister(file, first, dwords, half, pos)
 }
 
 // readRange reads [first] or [first:last].
 func (a *Assembler) readRange() (first, count int, ok bool) {
+	if list := a.p.PeekList(':'); list.Count == 2 && list.Numbers[0] <= list.Numbers[1] {
+		a.p.SkipList(&list)
+		return int(list.Numbers[0]), int(list.Numbers[1]-list.Numbers[0]) + 1, true
+	}
 	if !a.p.Expect(syntax.LBrac, "missing register index") {
 		return 0, 0, false
 	}

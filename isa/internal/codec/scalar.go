@@ -113,17 +113,20 @@ var barrierNumbers = [table.NumNamed]uint8{
 }
 
 func convertBarrier(_ *Assembler, in *Inst) bool {
-	if slot := in.Form.Operand(table.RoleSrc0); slot != nil && slot.Is(table.FlagBarrier) {
-		if arg := in.arg(table.RoleSrc0); arg.Kind == ArgRegister && arg.Reg.isValue() {
-			arg.Kind, arg.Value = ArgConstant, int64(barrierNumbers[arg.Reg.Index])
-		}
+	if arg := in.arg(table.RoleSrc0); arg.Kind == ArgRegister && arg.Reg.isValue() {
+		arg.Kind, arg.Value = ArgConstant, int64(barrierNumbers[arg.Reg.Index])
 	}
 	return true
 }
 
+func namesBarrier(form *table.Form) bool {
+	slot := form.Operand(table.RoleSrc0)
+	return slot != nil && slot.Is(table.FlagBarrier)
+}
+
 // checkWaitRegister rejects a register in the waits that GFX11 gave only a constant count.
 func checkWaitRegister(a *Assembler, in *Inst) bool {
-	if !in.Form.Has(table.TraitNullSdst) || a.t.Gen != target.GFX11 || in.arg(table.RoleSdst).isNamed(table.RegNull) {
+	if a.t.Gen != target.GFX11 || in.arg(table.RoleSdst).isNamed(table.RegNull) {
 		return true
 	}
 	return a.p.FailAt(in.pos(table.RoleSdst), "src0 must be null")

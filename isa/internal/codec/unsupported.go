@@ -28,7 +28,7 @@ func (a *Assembler) whyUnsupported(m *mnemonic) string {
 			return "instruction requires wavesize=32"
 		}
 	}
-	if m.forms() != nil || formsOf(unalias(m.name, nil), nil) != nil {
+	if id, known := table.FindMnemonic(m.name); known && (m.forms() != nil || appendForms(nil, unalias(id, nil), nil) != nil) {
 		return "instruction not supported on this GPU"
 	}
 	if similar := a.similarMnemonics(m.name); similar != nil {

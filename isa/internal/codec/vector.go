@@ -132,13 +132,13 @@ func printSdwaSdst(dst []byte, in *Inst, _ *table.Operand, arg *Arg) []byte {
 
 // writesWholeResult turns down a multiply-accumulate that would write only part of its result.
 func writesWholeResult(_ *Assembler, in *Inst) bool {
-	return !in.Form.Has(table.TraitWholeResult) || in.value(table.RoleDstSel) == int64(len(sdwaSelections)-1)
+	return in.value(table.RoleDstSel) == int64(len(sdwaSelections)-1)
 }
 
 // copyHalvesToOpSel makes op_sel agree with the .l and .h of the registers, as it is printed too.
 func copyHalvesToOpSel(_ *Assembler, in *Inst) bool {
 	i := in.Form.Index(table.RoleOpSel)
-	if i < 0 || !in.Target.Has(target.RealTrue16) || in.Form.Has(table.TraitPlainOpSel) {
+	if !in.Target.Has(target.RealTrue16) || in.Form.Has(table.TraitPlainOpSel) {
 		return true
 	}
 	binding, bits := in.Form.Operands[i].Binding, in.bits()

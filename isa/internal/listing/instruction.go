@@ -40,7 +40,12 @@ func (o *Output) Instruction(in *codec.Inst, code []byte) (line diag.Range, text
 // appendEncoding shows each byte, or the letter of the fixup that will supply it.
 func appendEncoding(dst, code []byte, fixups []codec.Fixup) []byte {
 	const hex = "0123456789abcdef"
-	dst = append(dst, "encoding: ["...)
+	if dst = append(dst, "encoding: ["...); len(fixups) == 0 {
+		for _, b := range code {
+			dst = append(dst, '0', 'x', hex[b>>4], hex[b&15], ',')
+		}
+		code = nil
+	}
 	for at, b := range code {
 		letter := byte(0)
 		for i := range fixups {

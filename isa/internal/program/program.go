@@ -78,6 +78,7 @@ type assembler struct {
 // Assemble reads source and writes its listing and messages to config.Output.
 func Assemble(name, source string, config Config) Summary {
 	a := &assembler{Config: config, out: config.Output, encoder: codec.NewAssembler(config.Target)}
+	defer a.encoder.Release()
 	a.Parser = &syntax.Parser{
 		Symbols:       &syntax.Symbols{},
 		Report:        a.report,

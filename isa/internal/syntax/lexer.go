@@ -22,20 +22,23 @@ const (
 	hexDigit
 	wordStart
 	wordPart
+
+	letter    = wordStart | wordPart
+	hexLetter = letter | hexDigit
+	decimal   = digit | hexDigit | wordPart
 )
 
 // class holds the bits above for each byte.
-const class = "" +
-	"\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00" +
-	"\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00" +
-	"\x00\x00\x00\x00\x08\x00\x00\x00\x00\x00\x00\x00\x00\x00\x0c\x00" + // $ .
-	"\x0b\x0b\x0b\x0b\x0b\x0b\x0b\x0b\x0b\x0b\x00\x00\x00\x00\x00\x08" + // 0-9 ?
-	"\x08\x0e\x0e\x0e\x0e\x0e\x0e\x0c\x0c\x0c\x0c\x0c\x0c\x0c\x0c\x0c" + // @ A-O
-	"\x0c\x0c\x0c\x0c\x0c\x0c\x0c\x0c\x0c\x0c\x0c\x00\x00\x00\x00\x0c" + // P-Z _
-	"\x00\x0e\x0e\x0e\x0e\x0e\x0e\x0c\x0c\x0c\x0c\x0c\x0c\x0c\x0c\x0c" + // a-o
-	"\x0c\x0c\x0c\x0c\x0c\x0c\x0c\x0c\x0c\x0c\x0c\x00\x00\x00\x00\x00" // p-z
+var class = [256]uint8{
+	'$': wordPart, '?': wordPart, '@': wordPart, '.': letter, '_': letter,
+	'0': decimal, decimal, decimal, decimal, decimal, decimal, decimal, decimal, decimal, decimal,
+	'A': hexLetter, hexLetter, hexLetter, hexLetter, hexLetter, hexLetter, letter, letter, letter, letter, letter, letter, letter,
+	letter, letter, letter, letter, letter, letter, letter, letter, letter, letter, letter, letter, letter,
+	'a': hexLetter, hexLetter, hexLetter, hexLetter, hexLetter, hexLetter, letter, letter, letter, letter, letter, letter, letter,
+	letter, letter, letter, letter, letter, letter, letter, letter, letter, letter, letter, letter, letter,
+}
 
-func is(c byte, bits byte) bool { return c < 0x80 && class[c]&bits != 0 }
+func is(c byte, bits byte) bool { return class[c]&bits != 0 }
 
 // byteAt returns the byte at i, or 0 past the end.
 func (l *lexer) byteAt(i int) byte {
@@ -48,7 +51,7 @@ func (l *lexer) byteAt(i int) byte {
 // skip returns the first offset from i whose byte is not of the class.
 func (l *lexer) skip(i int, bits byte) int {
 	text := l.text
-	for i < len(text) && is(text[i], bits) {
+	for uint(i) < uint(len(text)) && is(text[i], bits) {
 		i++
 	}
 	return i

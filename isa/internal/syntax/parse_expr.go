@@ -33,19 +33,6 @@ func (p *Parser) release(mark []node) {
 	}
 }
 
-// AcceptInteger consumes an integer that is plainly a whole expression. It is the short way through ParseExpr.
-func (p *Parser) AcceptInteger() (int64, bool) {
-	if p.Tok.Kind != Integer || p.peeked {
-		return 0, false
-	}
-	if c := p.lex.byteAt(p.lex.at); c != ',' && c != ']' && c != ':' && c != '\n' {
-		return 0, false
-	}
-	value := p.Tok.Int
-	p.Next()
-	return value, true
-}
-
 // ParseAbsolute parses an expression that must have a value now.
 func (p *Parser) ParseAbsolute() (int64, bool) {
 	if value, ok := p.AcceptInteger(); ok {

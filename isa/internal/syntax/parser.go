@@ -65,11 +65,27 @@ func (p *Parser) Reset(text string) {
 func (p *Parser) Next() {
 	if p.Tok.Kind > EndOfStatement && !p.peeked { // Skip, for the usual token
 		p.prevEnd, p.prevEOL = p.Tok.Pos+Pos(len(p.Tok.Text)), false
-		if p.lex.next(&p.Tok); p.Tok.Kind == Comment || p.Tok.Kind == EOF {
+		// Most are a comma, or a word after one blank. In mid-statement they leave the lexer's state as it is.
+		l := &p.lex
+		if i := l.at; uint(i) < uint(len(l.text)) && l.midStatement {
+			if l.text[i] == ',' {
+				l.emit(&p.Tok, Comma, i, i+1)
+				return
+			}
+			if l.text[i] == ' ' && l.byteAt(i+1)-'a' < 26 && !l.keepSpace {
+				l.emit(&p.Tok, Identifier, i+1, l.skip(i+2, wordPart))
+				return
+			}
+		}
+		if l.next(&p.Tok); p.Tok.Kind == Comment || p.Tok.Kind == EOF {
 			p.passNonTokens()
 		}
 		return
 	}
+	p.nextWithCare()
+}
+
+func (p *Parser) nextWithCare() {
 	if p.Tok.Kind == Invalid {
 		p.pending = append(p.pending, Diagnostic{Pos: p.lex.problemPos, Message: p.lex.problem})
 	} else if p.OnComment != nil && p.Tok.Kind == EndOfStatement {

@@ -74,7 +74,7 @@ type Token struct {
 func (t Token) End() Pos { return t.Pos + Pos(len(t.Text)) }
 
 // Is reports whether the token is the identifier name.
-func (t Token) Is(name string) bool { return t.Kind == Identifier && t.Text == name }
+func (t *Token) Is(name string) bool { return t.Kind == Identifier && t.Text == name }
 
 // Contents returns a String without its quotes, and any other token's text.
 func (t Token) Contents() string {

@@ -75,7 +75,8 @@ func (b Binding) Get(bits *Bits) (value uint64) {
 
 // Put writes the value, and drops what does not fit.
 func (b Binding) Put(bits *Bits, value uint64) {
-	for _, s := range b.Segments() {
+	for i := bindings[b].first; i < bindings[b].last; i++ {
+		s := &segments[i]
 		mask, word := s.mask(), &bits[s.Position/64]
 		*word = *word&^(mask<<(s.Position%64)) | value>>(s.Shift%64)&mask<<(s.Position%64)
 	}

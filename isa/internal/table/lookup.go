@@ -56,16 +56,15 @@ func (m Mnemonic) String() string { return mnemonicText[mnemonicStarts[m]:mnemon
 
 // FindMnemonic returns the mnemonic with a spelling, which may be only an alias.
 func FindMnemonic(name string) (Mnemonic, bool) {
-	i, found := sort.Find(NumMnemonics, func(i int) int {
-		switch other := Mnemonic(i).String(); {
-		case name == other:
-			return 0
-		case name < other:
-			return -1
+	low, high := Mnemonic(0), Mnemonic(NumMnemonics-1)
+	for low < high {
+		if middle := (low + high) / 2; middle.String() < name {
+			low = middle + 1
+		} else {
+			high = middle
 		}
-		return 1
-	})
-	return Mnemonic(i), found
+	}
+	return low, low.String() == name
 }
 
 // Alias renames a mnemonic where a condition holds.

@@ -1,0 +1,134 @@
+package isa
+
+import (
+	"cmp"
+	"strconv"
+	"strings"
+
+	"github.com/wavecheck/wavecheck/internal/diag"
+	"github.com/wavecheck/wavecheck/isa/internal/listing"
+)
+
+// maxSource is the size of the largest source, in MiB.
+const maxSource = 1024
+
+// run builds one Result. The instructions' bytes and texts each share one allocation.
+type run struct {
+	name   string
+	output listing.Output
+	result Result
+
+	code     []byte
+	text     strings.Builder
+	scratch  []byte
+	entries  []entry
+	sections []string
+	// fields has each instruction's Format and Fields, if they are wanted.
+	fields      []Instruction
+	wantsFields bool
+}
+
+// entry is an Instruction while they are being collected. Without pointers, it costs the garbage collector nothing.
+type entry struct {
+	source, listing      diag.Range
+	offset               int
+	codeEnd, textEnd     int
+	section              int32
+	expanded, unresolved bool
+}
+
+func newRun(options Options) *run {
+	const defaultCommentColumn, maxCommentColumn = 40, 1000
+	return &run{name: cmp.Or(options.Name, "<stdin>"), wantsFields: options.Fields, output: listing.Output{
+		Streams:       (*listing.Streams)(options.Streams),
+		Discard:       options.NoListing,
+		CommentColumn: min(cmp.Or(options.CommentColumn, defaultCommentColumn), maxCommentColumn),
+	}}
+}
+
+func (r *run) accepts(source []byte) bool {
+	if len(source) <= maxSource<<20 {
+		return true
+	}
+	message := "the input is larger than the limit of " + strconv.Itoa(maxSource) + " MiB"
+	r.output.Log = diag.AppendHeading(nil, r.name, diag.Error, message, false)
+	r.Diagnostic(diag.Error, message, diag.Range{})
+	r.result.Failed = true
+	return false
+}
+
+// expect makes room for what a source of some size usually gives, which saves growing into it.
+func (r *run) expect(size int) {
+	const largestGuess, bytesPerInstruction = 8 << 20, 64
+	if size = min(size, largestGuess); r.output.Streams == nil {
+		r.output.Text, r.entries = make([]byte, 0, size), make([]entry, 0, size/bytesPerInstruction)
+		r.text.Grow(size / 2)
+	}
+}
+
+func (r *run) collector() listing.Collector {
+	if r.output.Streams != nil {
+		return nil
+	}
+	return r
+}
+
+// Instruction, Diagnostic and Patch implement listing.Collector.
+func (r *run) Instruction(e listing.Entry) {
+	if r.wantsFields {
+		r.fields = append(r.fields, Instruction{Format: e.Inst.Form.Format.Name, Fields: fieldsOf(e.Inst, e.Code)})
+	}
+	if e.Text == nil {
+		r.scratch = e.Inst.AppendText(r.scratch[:0])
+		e.Text = r.scratch
+	}
+	r.text.Grow(len(e.Text)) // which doubles it
+	r.text.Write(e.Text)
+	r.code = append(listing.Reserve(r.code, len(e.Code)), e.Code...)
+	if len(r.sections) == 0 || r.sections[len(r.sections)-1] != e.Section {
+		r.sections = append(r.sections, e.Section)
+	}
+	r.entries = append(listing.Reserve(r.entries, 1), entry{
+		source: e.Source, listing: e.Listing, offset: e.Offset, codeEnd: len(r.code), textEnd: r.text.Len(),
+		section: int32(len(r.sections) - 1), expanded: e.Expanded,
+	})
+}
+
+func (r *run) Diagnostic(severity diag.Severity, message string, source diag.Range) {
+	r.result.Diagnostics = append(listing.Reserve(r.result.Diagnostics, 1), Diagnostic{Severity(severity), message, Range(source)})
+}
+
+func (r *run) Patch(index, at int, code []byte, final bool) {
+	if index > 0 {
+		at += r.entries[index-1].codeEnd
+	}
+	if copy(r.code[at:], code); !final {
+		r.entries[index].unresolved = true
+	}
+}
+
+func (r *run) finish() *Result {
+	result := r.result
+	if r.output.Close(); r.output.Streams != nil {
+		return &result
+	}
+	printed := r.output.Printed()
+	if result.Listing, result.Log = r.output.Text, r.output.Log; len(printed) > 0 {
+		result.Listing = append(printed, result.Listing...)
+	}
+	if result.Instructions = r.fields; !r.wantsFields && len(r.entries) > 0 {
+		result.Instructions = make([]Instruction, len(r.entries))
+	}
+	text, codeStart, textStart := r.text.String(), 0, 0
+	for i := range r.entries {
+		e, in := &r.entries[i], &result.Instructions[i]
+		in.Source, in.Listing = Range(e.source), Range{e.listing.Start + len(printed), e.listing.End + len(printed)}
+		in.Bytes, in.Text = r.code[codeStart:e.codeEnd:e.codeEnd], text[textStart:e.textEnd]
+		in.Section, in.Offset, in.Expanded, in.Unresolved = r.sections[e.section], e.offset, e.expanded, e.unresolved
+		for f := range in.Fields {
+			in.Fields[f].read(in.Bytes) // a branch may have been resolved since
+		}
+		codeStart, textStart = e.codeEnd, e.textEnd
+	}
+	return &result
+}
