@@ -50,7 +50,7 @@ func (f *checkFile) parseDirectives(log *logger) bool {
 	s := newScanner(f.source, f.options)
 	const shortestUsualLine = 16
 	text := f.source.Text
-	f.checks = make([]check, 0, min(strings.Count(text, "\n"), len(text)/shortestUsualLine)+2)
+	f.checks = make([]check, 0, min(countLines(text), len(text)/shortestUsualLine)+2)
 	hasPositive, endsPositive := false, false
 	for next, ok := s.next(); ok; next, ok = s.next() {
 		if next.kind == malformed {

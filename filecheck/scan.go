@@ -158,7 +158,7 @@ func (s *scanner) next() (check, bool) {
 			return check{}, false
 		}
 		start := prefix.next
-		s.line += strings.Count(text[s.counted:start], "\n")
+		s.line += countLines(text[s.counted:start])
 		s.counted = start
 		c := check{origin: s.file, start: int32(start), prefixEnd: int32(start + len(prefix.text)),
 			line: int32(s.line), count: 1, kind: notADirective}
@@ -174,6 +174,14 @@ func (s *scanner) next() (check, bool) {
 			return c, true
 		}
 	}
+}
+
+// countLines counts line ends. As wasm, strings.Count goes a byte at a time.
+func countLines(text string) (count int) {
+	for end := strings.IndexByte(text, '\n'); end >= 0; end = strings.IndexByte(text, '\n') {
+		count, text = count+1, text[end+1:]
+	}
+	return count
 }
 
 func (s *scanner) rest() string { return s.file.Text[s.pos:] }

@@ -2,6 +2,7 @@ package filecheck
 
 import (
 	"errors"
+	"math/bits"
 	"sort"
 	"strings"
 
@@ -21,36 +22,49 @@ type source struct {
 	raw     []byte
 	markLen int // of a UTF-8 byte order mark before raw
 	strict  bool
-	// signposts, made when first needed, let an offset be traced back from close by.
+	// signposts let an offset be traced back from close by. Each squeezed run ends at one, or within
+	// spacing raw bytes after one.
 	signposts []signpost
+	spacing   int
+	// lastPost is the one that was last used. Most offsets are asked for in order.
+	lastPost int
 }
 
-// signpost pairs an offset in Text with its offset in the raw text. Each squeezed run
-// ends at a signpost, or within signpostSpacing raw bytes after one.
+// signpost pairs an offset in Text with its offset in the raw text.
 type signpost struct{ offset, raw int32 }
 
-const signpostSpacing = 64
+// A small text has a signpost for every run. In a larger one they are spread out, to bound their memory.
+const mostSignposts, widestSpacing = 1 << 20, 64
 
 func newSource(role Source, name string, data []byte, strict bool) (*source, error) {
 	if len(data) > maxFileSize {
 		return nil, errors.New("error: '" + name + "' is larger than the limit of 256 MB")
 	}
 	raw, encoding := textfile.Decode(data)
-	s := &source{role: role, raw: raw, strict: strict}
+	s := &source{role: role, raw: raw, strict: strict, spacing: min(len(raw)/mostSignposts, widestSpacing)}
 	if encoding == textfile.UTF8BOM {
 		s.markLen = len(textfile.BOM)
 	}
-	var text strings.Builder
-	text.Grow(len(raw))
-	copied := 0
-	s.eachSqueeze(0, len(raw), func(start, end int, to byte) {
-		text.Write(raw[copied:start])
-		text.WriteByte(to)
-		copied = end
-	})
-	text.Write(raw[copied:])
-	s.Name, s.Text = name, text.String()
+	s.Name = name
+	s.squeeze()
 	return s, nil
+}
+
+// squeeze makes the text, and its signposts.
+func (s *source) squeeze() {
+	var text strings.Builder
+	text.Grow(len(s.raw))
+	s.signposts = []signpost{{}}
+	copied, marked := 0, 0
+	s.eachSqueeze(0, len(s.raw), func(start, end int, to byte) {
+		text.Write(s.raw[copied:start])
+		text.WriteByte(to)
+		if copied = end; end > marked+s.spacing {
+			s.signposts, marked = append(s.signposts, signpost{int32(text.Len()), int32(end)}), end
+		}
+	})
+	text.Write(s.raw[copied:])
+	s.Text = text.String()
 }
 
 // optionSource holds the text of flags, so that messages can point into it.
@@ -63,16 +77,17 @@ func optionSource(name, text string) *source {
 func (s *source) eachSqueeze(from, limit int, visit func(start, end int, to byte)) {
 	raw := s.raw[:limit]
 	for i := from; i < len(raw); i++ {
-		c := raw[i]
-		if c > ' ' || i+1 < len(raw) && c != '\t' && raw[i+1] > ' ' {
-			continue
+		if i = nextSuspect(raw, i); i == len(raw) {
+			break
 		}
-		end := i + 1
-		switch {
+		switch c, end := raw[i], i+1; {
 		case c == '\r' && end < len(raw) && raw[end] == '\n':
 			visit(i, end+1, '\n')
 			i++
 		case isBlank(c) && !s.strict:
+			for end+8 <= len(raw) && textfile.Word(raw[end:]) == ' '*0x0101010101010101 {
+				end += 8
+			}
 			for end < len(raw) && isBlank(raw[end]) {
 				end++
 			}
@@ -82,6 +97,21 @@ func (s *source) eachSqueeze(from, limit int, visit func(start, end int, to byte
 			i = end - 1
 		}
 	}
+}
+
+// nextSuspect returns the first offset from i, or one shortly before it, of a tab, a carriage return or the first
+// of two blanks. It tests seven bytes at once.
+func nextSuspect(raw []byte, i int) int {
+	const ones, low, high = 0x0101010101010101, 0x7f7f7f7f7f7f7f7f, 0x8080808080808080
+	for ; i+8 <= len(raw); i += 7 {
+		word := textfile.Word(raw[i:])
+		blank := ^(word&low + (0x7f-' ')*ones | word) & high // or a control character
+		tabOrReturn := word&^(('\t'^'\r')*ones) ^ '\t'*ones
+		if found := blank&(blank>>8) | (tabOrReturn-ones)&^tabOrReturn&high; found != 0 {
+			return i + bits.TrailingZeros64(found)/8
+		}
+	}
+	return i
 }
 
 func isBlank(c byte) bool { return c == ' ' || c == '\t' }
@@ -98,13 +128,12 @@ func (s *source) rawOffset(offset int) int {
 	if len(s.Text) == len(s.raw) {
 		return offset
 	}
-	if s.signposts == nil {
-		s.placeSignposts()
-	}
-	next := sort.Search(len(s.signposts), func(i int) bool { return int(s.signposts[i].offset) > offset })
-	post := s.signposts[next-1]
+	post := s.signpostBefore(offset)
 	raw := int(post.raw) + offset - int(post.offset)
-	s.eachSqueeze(int(post.raw), min(int(post.raw)+signpostSpacing, len(s.raw)), func(start, end int, _ byte) {
+	if s.spacing == 0 {
+		return raw
+	}
+	s.eachSqueeze(int(post.raw), min(int(post.raw)+s.spacing, len(s.raw)), func(start, end int, _ byte) {
 		if start < raw {
 			raw += end - start - 1
 		}
@@ -112,14 +141,20 @@ func (s *source) rawOffset(offset int) int {
 	return raw
 }
 
-func (s *source) placeSignposts() {
-	s.signposts = make([]signpost, 1, len(s.raw)/signpostSpacing+1)
-	last, dropped := 0, 0
-	s.eachSqueeze(0, len(s.raw), func(start, end int, _ byte) {
-		if dropped += end - start - 1; end > last+signpostSpacing {
-			s.signposts, last = append(s.signposts, signpost{int32(end - dropped), int32(end)}), end
-		}
-	})
+func (s *source) signpostBefore(offset int) signpost {
+	const nearby = 4
+	posts, i := s.signposts, s.lastPost
+	for step := 0; step < nearby && i+1 < len(posts) && int(posts[i+1].offset) <= offset; step++ {
+		i++
+	}
+	if i > 0 && int(posts[i].offset) > offset {
+		i--
+	}
+	if int(posts[i].offset) > offset || i+1 < len(posts) && int(posts[i+1].offset) <= offset {
+		i = sort.Search(len(posts), func(i int) bool { return int(posts[i].offset) > offset }) - 1
+	}
+	s.lastPost = i
+	return posts[i]
 }
 
 // lowerASCII folds case without moving any byte.

@@ -2,6 +2,8 @@ package filecheck
 
 import (
 	"math/rand/v2"
+	"regexp"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -9,20 +11,29 @@ import (
 // Each byte of the squeezed text must trace back to exactly the bytes that made it.
 func TestOriginalOffsets(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
-	pieces := []string{"a", " ", " ", "\t", "\r", "\n", "\r\n", strings.Repeat(" ", 100), strings.Repeat("b", 100)}
+	pieces := []string{"a", "\x89\xa0\x8d", "!\b", " ", " ", "\t", "\r", "\n", "\r\n", strings.Repeat(" ", 100), strings.Repeat("b", 100)}
 	for range 200 {
 		raw := ""
 		for range random.IntN(100) {
 			raw += pieces[random.IntN(len(pieces)-random.IntN(3))]
 		}
-		s, _ := newSource(InInput, "", []byte(raw), false)
-		for i, c := range []byte(s.Text) {
+		s := &source{role: InInput, raw: []byte(raw), spacing: []int{0, 1, 9, widestSpacing}[random.IntN(4)]}
+		s.squeeze()
+		if want := regexp.MustCompile(`[ \t]+`).ReplaceAllString(strings.ReplaceAll(raw, "\r\n", "\n"), " "); s.Text != want {
+			t.Fatalf("%q became %q", raw, s.Text)
+		}
+		order := random.Perm(len(s.Text))
+		if random.IntN(2) == 0 {
+			slices.Sort(order)
+		}
+		for _, i := range order {
+			c := s.Text[i]
 			from := cut(raw, s.original(i, i+1))
-			if from != string(c) && (c != '\n' || from != "\r\n") && (c != ' ' || from == "" || strings.Trim(from, " \t") != "") {
+			if from != s.Text[i:i+1] && (c != '\n' || from != "\r\n") && (c != ' ' || from == "" || strings.Trim(from, " \t") != "") {
 				t.Fatalf("byte %d of %q came from %q", i, s.Text, from)
 			}
 		}
-		if all := s.original(0, len(s.Text)); all != (Range{0, len(raw)}) || strings.Contains(s.Text, "  ") {
+		if all := s.original(0, len(s.Text)); all != (Range{0, len(raw)}) {
 			t.Fatalf("%q became %q, from %v", raw, s.Text, all)
 		}
 	}

@@ -17,14 +17,14 @@ import (
 const maxSpellings = 100
 
 // directives finds comments that are meant as checks and that FileCheck passes over.
-func directives(lines *lit.Lines, read func(string) testcase.Line, enabled testcase.Prefixes, disabled string) []Finding {
+func directives(lines *lit.Lines, read func(n int) testcase.Line, enabled testcase.Prefixes, disabled string) []Finding {
 	var findings []Finding
 	names := slices.Sorted(maps.Keys(enabled))
 	names = names[:min(len(names), maxSpellings)]
 	type use struct{ finding, lines int }
 	unused := map[string]*use{}
-	for n, text := range lines.All() {
-		line := read(text)
+	for n := 1; n <= lines.Count(); n++ {
+		line := read(n)
 		if line.Word == "" || len(line.Word) > maxSpellings || enabled.Enables(line) {
 			continue
 		}
@@ -33,7 +33,7 @@ func directives(lines *lit.Lines, read func(string) testcase.Line, enabled testc
 		prefix, kind := testcase.SplitDirective(line.Word)
 		if !line.Colon {
 			if (enabled[prefix] || enabled[line.Word]) && lacksColon(line, kind) {
-				findings = append(findings, colonFinding(line, text, place))
+				findings = append(findings, colonFinding(line, lines.Text(n), place))
 			}
 		} else if meant := respell(line, names); meant != "" {
 			findings = append(findings, Finding{

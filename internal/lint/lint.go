@@ -4,7 +4,6 @@ package lint
 import (
 	"cmp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/wavecheck/wavecheck/filecheck"
@@ -48,13 +47,18 @@ type Fix struct {
 // Test returns the findings for a test, in order. Result must come from a run with Explain set.
 func Test(test *lit.Test, result *lit.Result) []Finding {
 	enabled := testcase.Prefixes(test.Prefixes())
+	texts := make([]string, 0, test.Lines.Count())
+	for _, text := range test.Lines.All() {
+		texts = append(texts, text)
+	}
+	cases, read := testcase.Group(texts, enabled)
 	var findings []Finding
 	if prefixesKnown(test) {
-		findings = directives(test.Lines, testcase.Read, enabled, "no RUN line enables")
+		findings = directives(test.Lines, func(n int) testcase.Line { return read[n-1] }, enabled, "no RUN line enables")
 	}
 	findings = append(findings, runLines(test, enabled)...)
-	findings = append(findings, duplicates(test.Lines, enabled)...)
-	findings = append(findings, unchecked(test, result)...)
+	findings = append(findings, duplicates(test.Lines, cases, read)...)
+	findings = append(findings, unchecked(test, read, result)...)
 	// In a test that passes, such a character is meant.
 	if result.Verdict != lit.Pass {
 		for found := range test.Lookalikes() {
@@ -98,7 +102,8 @@ func (p *Panes) Findings() (inChecks, inSource []Finding) {
 	if p.Inline {
 		read = testcase.Read
 	}
-	inChecks = directives(lit.IndexLines(p.Checks), read, enabled, "the flags do not enable")
+	lines := lit.IndexLines(p.Checks)
+	inChecks = directives(lines, func(n int) testcase.Line { return read(lines.Text(n)) }, enabled, "the flags do not enable")
 	if p.Checked != nil {
 		inChecks = append(inChecks, partialTokens(p.Checked, p.Input)...)
 		inSource = p.unchecked()
@@ -177,71 +182,6 @@ func lastIn(test *lit.Test, run *lit.RunLine, word string) (isa.Range, bool) {
 		}
 		end--
 	}
-}
-
-// duplicates finds cases that repeat an earlier one, instruction and checks alike.
-func duplicates(lines *lit.Lines, enabled testcase.Prefixes) []Finding {
-	texts := make([]string, 0, lines.Count())
-	for _, text := range lines.All() {
-		texts = append(texts, text)
-	}
-	cases, read := testcase.Group(texts, enabled)
-	var findings []Finding
-	seen := map[string]int{}
-	for _, c := range cases {
-		if c.Statement < 0 {
-			continue
-		}
-		if !read[c.Statement].IsInstruction() {
-			// After a directive or a label, the same text can mean something else.
-			if len(seen) > 0 {
-				seen = map[string]int{}
-			}
-			continue
-		}
-		key, alone := caseKey(c, read)
-		if !alone {
-			continue
-		}
-		first, repeated := seen[key]
-		if !repeated {
-			seen[key] = c.Statement
-			continue
-		}
-		findings = append(findings, Finding{
-			Rule: Duplicate, Range: codeRange(lines, c.Statement+1), Fix: removal(lines, c),
-			Message: "this case repeats the one at line " + strconv.Itoa(first+1),
-		})
-	}
-	return findings
-}
-
-// caseKey returns a case's text, and whether it stands alone: it has checks, and none ties it to its neighbours.
-func caseKey(c testcase.Case, lines []testcase.Line) (key string, alone bool) {
-	parts := make([]string, 0, len(c.Checks)+1)
-	for _, i := range c.Checks {
-		if _, kind := testcase.SplitDirective(lines[i].Word); kind != filecheck.Plain && len(parts) == 0 {
-			return "", false
-		}
-		pattern := testcase.ReplaceLineUses(lines[i].Rest, func(offset int) string { return strconv.Itoa(i + offset - c.Statement) })
-		parts = append(parts, lines[i].Word+":"+testcase.Squeeze(pattern))
-	}
-	slices.Sort(parts)
-	return testcase.Squeeze(lines[c.Statement].Code) + "\n" + strings.Join(parts, "\n"), len(parts) > 0
-}
-
-// removal deletes a case and the blank line above it, unless a comment lies within it.
-func removal(lines *lit.Lines, c testcase.Case) *Fix {
-	first, last := c.Span()
-	if last-first > len(c.Checks) {
-		return nil
-	}
-	first, last = first+1, last+1
-	isBlank := func(n int) bool { return n > lines.Count() || strings.TrimSpace(lines.Text(n)) == "" }
-	if first > 1 && isBlank(first-1) && isBlank(last+1) {
-		first--
-	}
-	return &Fix{Title: "Remove the case", Range: isa.Range{Start: lines.Whole(first).Start, End: lines.Whole(last).End}}
 }
 
 // codeRange returns the place of a line's statement.

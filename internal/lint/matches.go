@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"slices"
 	"sort"
+	"strings"
 
 	"github.com/wavecheck/wavecheck/filecheck"
 	"github.com/wavecheck/wavecheck/internal/lit"
@@ -19,13 +20,14 @@ const maxToken = 60
 // partialTokens finds checks that would also pass on a longer register or number than they spell.
 func partialTokens(result *filecheck.Result, input []byte) []Finding {
 	var findings []Finding
-	for i, directive := range result.Directives {
+	for i := range result.Directives {
+		directive := &result.Directives[i]
 		if directive.Status != filecheck.Passed || directive.Implicit || len(directive.Matches) == 0 {
 			continue
 		}
 		match := directive.Matches[len(directive.Matches)-1]
 		// A CHECK-SAME may go on from the middle of a token.
-		if next := result.Directives[min(i+1, len(result.Directives)-1)]; len(next.Matches) > 0 && next.Matches[0].Start == match.End {
+		if next := &result.Directives[min(i+1, len(result.Directives)-1)]; len(next.Matches) > 0 && next.Matches[0].Start == match.End {
 			continue
 		}
 		if match.Start == match.End || !inToken(input, match.End-1) || !inToken(input, match.End) || input[match.End-1] == '.' {
@@ -59,8 +61,9 @@ func inToken(text []byte, at int) bool {
 type matched []filecheck.Range
 
 func matchesOf(result *filecheck.Result) matched {
-	var all, joined matched
-	for _, directive := range result.Directives {
+	all := make(matched, 0, len(result.Directives))
+	for i := range result.Directives {
+		directive := &result.Directives[i]
 		for _, match := range directive.Matches {
 			if directive.Status == filecheck.Passed && match.End > match.Start {
 				all = append(all, match)
@@ -68,6 +71,7 @@ func matchesOf(result *filecheck.Result) matched {
 		}
 	}
 	slices.SortFunc(all, func(a, b filecheck.Range) int { return a.Start - b.Start })
+	joined := all[:0]
 	for _, match := range all {
 		if last := len(joined) - 1; last >= 0 && match.Start < joined[last].End {
 			joined[last].End = max(joined[last].End, match.End)
@@ -87,7 +91,7 @@ func (m matched) touchesLine(input []byte, place isa.Range) bool {
 
 // unchecked finds instructions whose output, or error, no check matches in any RUN line.
 // It stays silent unless every line ran and passed, since any other might have covered them.
-func unchecked(test *lit.Test, result *lit.Result) []Finding {
+func unchecked(test *lit.Test, read []testcase.Line, result *lit.Result) []Finding {
 	const produced, covered = 1, 2
 	state := make([]uint8, test.Lines.Count()+2)
 	for _, run := range result.Runs {
@@ -118,27 +122,18 @@ func unchecked(test *lit.Test, result *lit.Result) []Finding {
 	}
 	var findings []Finding
 	anyCovered := false
-	for n, text := range test.Lines.All() {
-		if state[n] != 0 && testcase.Read(text).IsInstruction() {
+	for n := 1; n <= len(read); n++ {
+		if state[n] != 0 && read[n-1].IsInstruction() {
 			if anyCovered = anyCovered || state[n]&covered != 0; state[n] == produced {
 				findings = append(findings, Finding{Rule: Unchecked, Range: codeRange(test.Lines, n), Message: uncheckedMessage})
 			}
 		}
 	}
-	if !anyCovered && aboutDirectives(test.Lines) {
+	// If a test with directives checks no instruction, those are only filling.
+	if !anyCovered && slices.ContainsFunc(read, func(line testcase.Line) bool { return strings.HasPrefix(line.Code, ".") }) {
 		return nil
 	}
 	return findings
-}
-
-// aboutDirectives reports a test with directives. If it checks no instruction, those are only filling.
-func aboutDirectives(lines *lit.Lines) bool {
-	for _, text := range lines.All() {
-		if code := testcase.Read(text).Code; code != "" && code[0] == '.' {
-			return true
-		}
-	}
-	return false
 }
 
 func (p *Panes) unchecked() []Finding {
@@ -146,17 +141,18 @@ func (p *Panes) unchecked() []Finding {
 		return nil
 	}
 	matches, start := matchesOf(p.Checked), len(p.Input)-len(p.Assembly.Listing)
-	covered := map[int]bool{} // by source offset: a macro call stands for several instructions
-	for _, instruction := range p.Assembly.Instructions {
-		if matches.touchesLine(p.Input, isa.Range{Start: start + instruction.Listing.Start, End: start + instruction.Listing.End}) {
-			covered[instruction.Source.Start] = true
-		}
-	}
 	var findings []Finding
-	for _, instruction := range p.Assembly.Instructions {
-		if !covered[instruction.Source.Start] {
-			findings = append(findings, Finding{Rule: Unchecked, Range: instruction.Source, Message: uncheckedMessage})
+	covered := false // any instruction of this statement, since a macro call stands for several
+	for all, i := p.Assembly.Instructions, 0; i < len(all); i++ {
+		in := &all[i]
+		covered = covered || matches.touchesLine(p.Input, isa.Range{Start: start + in.Listing.Start, End: start + in.Listing.End})
+		if i+1 < len(all) && all[i+1].Source.Start == in.Source.Start {
+			continue
 		}
+		if !covered {
+			findings = append(findings, Finding{Rule: Unchecked, Range: in.Source, Message: uncheckedMessage})
+		}
+		covered = false
 	}
 	return ordered(findings)
 }

@@ -62,4 +62,17 @@ func appendCases(cases []Case, paragraph []int, lines []Line, isCheck []bool) []
 }
 
 // Squeeze reduces each run of blanks to one space.
-func Squeeze(text string) string { return strings.Join(strings.Fields(text), " ") }
+func Squeeze(text string) string {
+	blank := true
+	for _, c := range []byte(text) {
+		if c-' ' >= 0x60 || blank && c == ' ' {
+			blank = true
+			break
+		}
+		blank = c == ' '
+	}
+	if !blank {
+		return text
+	}
+	return strings.Join(strings.Fields(text), " ")
+}

@@ -25,11 +25,17 @@ type Line struct {
 	Rest string
 }
 
+// special marks the bytes that may start a comment, or start or end a string.
+var special = [256]bool{'\\': true, '"': true, ';': true, '#': true, '/': true}
+
 // Read cuts a line at its comment: "//", ";" or "#" outside a string.
 func Read(text string) Line {
 	at, quoted := 0, false
 	for ; at < len(text); at++ {
 		c := text[at]
+		if !special[c] {
+			continue
+		}
 		if quoted && c == '\\' {
 			at++
 		} else if c == '"' {
@@ -47,7 +53,14 @@ func ReadBare(text string) Line { return readComment(text, 0) }
 
 func readComment(text string, at int) Line {
 	line := Line{Code: strings.TrimSpace(text[:at]), CommentAt: at}
-	body := strings.TrimLeft(text[at:], "/;# \t")
+	body := text[at:]
+	for body != "" && (body[0] == '/' || body[0] == ' ' || body[0] == ';' || body[0] == '#' || body[0] == '\t') {
+		body = body[1:]
+	}
+	if body == "" {
+		line.WordAt = len(text)
+		return line
+	}
 	end := 0
 	for end < len(body) && (IsWordByte(body[end]) || body[end] == '-') {
 		end++
@@ -65,6 +78,9 @@ func IsWordByte(c byte) bool {
 
 // SplitDirective cuts "GFX11-NEXT" into its prefix and kind.
 func SplitDirective(word string) (prefix string, kind filecheck.Kind) {
+	if strings.IndexByte(word, '-') < 0 {
+		return word, filecheck.Plain
+	}
 	if prefix, found := strings.CutSuffix(strings.TrimRight(word, "0123456789"), "-COUNT-"); found {
 		return prefix, filecheck.Count
 	}
@@ -81,8 +97,11 @@ type Prefixes map[string]bool
 
 // Enables reports whether the line is a directive with one of the prefixes.
 func (p Prefixes) Enables(line Line) bool {
+	if !line.Colon {
+		return false
+	}
 	prefix, _ := SplitDirective(line.Word)
-	return line.Colon && (p[prefix] || p[line.Word])
+	return p[prefix] || p[line.Word]
 }
 
 // remarks start a comment that is written like a directive and is none.

@@ -17,6 +17,11 @@ var ErrTooLarge = errors.New("file is larger than the limit of 256 MB")
 // never holds more than twice the data, and hands half of that back.
 func ReadAll(r io.Reader) ([]byte, error) {
 	const firstChunk, largestChunk, worthCollecting = 4 << 10, 1 << 20, 32 << 20
+	if inMemory, ok := r.(*bytes.Reader); ok && inMemory.Len() <= MaxFileSize {
+		data := make([]byte, inMemory.Len())
+		_, err := io.ReadFull(r, data)
+		return data, err
+	}
 	var chunks [][]byte
 	total := 0
 	for size := firstChunk; total <= MaxFileSize; size = min(2*size, largestChunk) {
