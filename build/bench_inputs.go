@@ -96,10 +96,9 @@ func (p *program) checkedLines(count int) (lines []string) {
 	return lines
 }
 
-// litTest returns a test of at least size bytes, laid out as LLVM's are.
+// litTest returns a test of at least size bytes, laid out as LLVM's largest is: one RUN line, then each instruction with its check.
 func (p *program) litTest(size int) []string {
-	run := "// RUN: llvm-mc " + strings.Join(mcFlags(benchGPU), " ")
-	lines := []string{run + " %s | FileCheck %s", run + " -mattr=+wavefrontsize32 %s | FileCheck %s"}
+	lines := []string{"// RUN: llvm-mc " + strings.Join(mcFlags(benchGPU), " ") + " %s | FileCheck %s"}
 	for i := 0; size > 0; i++ {
 		next := []string{"", p.source[i], "//" + literalCheck(p.listing[i])[1:]}
 		lines, size = append(lines, next...), size-len(strings.Join(next, "\n"))-1

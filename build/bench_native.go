@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"math"
 	"os"
 	"strconv"
 	"strings"
@@ -24,36 +23,48 @@ func cpuTime(words []string, outputFile string) (float64, error) {
 	return (cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()).Seconds() * 1000, nil
 }
 
-// leastTime returns the least CPU time of some runs, and what the last printed. Slow work is not repeated.
-func (b *bench) leastTime(runs int, words ...string) (least float64, printed []byte, err error) {
-	const patience = 5000 // ms
-	least = math.Inf(1)
-	for spent := 0.0; runs > 0 && spent < patience; runs-- {
-		ms, err := cpuTime(words, b.path("output.txt"))
-		if err != nil {
-			return 0, nil, err
+// timing is the least CPU time of some runs of a command line, and what the last printed.
+type timing struct {
+	least, spent float64
+	printed      []byte
+}
+
+// leastTimes runs some command lines in turns, so that a slow spell of the machine weighs on all. Slow work is not repeated.
+func (b *bench) leastTimes(runs int, commands ...[]string) ([]timing, error) {
+	const patience = 20_000 // ms
+	timings := make([]timing, len(commands))
+	for run := range runs {
+		for i, words := range commands {
+			t := &timings[i]
+			if t.spent > patience {
+				continue
+			}
+			ms, err := cpuTime(words, b.path("output.txt"))
+			if err != nil {
+				return nil, err
+			}
+			if t.spent += ms; run == 0 || ms < t.least {
+				t.least = ms
+			}
+			if t.printed, err = os.ReadFile(b.path("output.txt")); err != nil {
+				return nil, err
+			}
 		}
-		least, spent = min(least, ms), spent+ms
 	}
-	printed, err = os.ReadFile(b.path("output.txt"))
-	return least, printed, err
+	return timings, nil
 }
 
 // race times LLVM's tool and one of our commands with the same arguments. They must print the same.
 func (b *bench) race(row benchRow, runs int, llvm, ours string, args ...string) error {
-	var got, want []byte
-	var err error
-	if row.other, want, err = b.leastTime(runs, append([]string{llvm}, args...)...); err != nil {
+	timings, err := b.leastTimes(runs, append([]string{llvm}, args...), append([]string{b.path(commandName()), ours}, args...))
+	if err != nil {
 		return err
 	}
-	if row.ours, got, err = b.leastTime(runs, append([]string{b.path(commandName()), ours}, args...)...); err != nil {
-		return err
+	row.unit, row.other, row.ours = "ms", timings[0].least, timings[1].least
+	if b.rows = append(b.rows, row); !bytes.Equal(timings[0].printed, timings[1].printed) {
+		return fmt.Errorf("the outputs differ for %s", strings.Join(args, " "))
 	}
-	if row.unit = "ms"; !bytes.Equal(got, want) {
-		err = fmt.Errorf("the outputs differ for %s", strings.Join(args, " "))
-	}
-	b.rows = append(b.rows, row)
-	return err
+	return nil
 }
 
 func (b *bench) measureMC([]string) error {

@@ -15,6 +15,7 @@ import (
 func (s *site) addBundles() error {
 	for _, b := range []struct{ name, entry string }{
 		{"worker.js", "workers/engine.ts"},
+		{"boot.js", "boot.ts"},
 		{"main.js", "main.ts"},
 		{"frame.js", "embed/frame.ts"},
 		{"hub.js", "embed/hub.ts"},

@@ -20,11 +20,7 @@ func runServe(args []string) error {
 	if err := parseFlags(flags, args); err != nil {
 		return err
 	}
-	site, err := buildSite(tool.Version)
-	if err != nil {
-		return err
-	}
-	handler, err := siteHandler(site.files)
+	handler, err := buildSiteHandler()
 	if err != nil {
 		return err
 	}
@@ -34,6 +30,14 @@ func runServe(args []string) error {
 	}
 	fmt.Printf("Serving wavecheck at http://%s/\n", listener.Addr())
 	return http.Serve(listener, handler)
+}
+
+func buildSiteHandler() (http.Handler, error) {
+	site, err := buildSite(tool.Version)
+	if err != nil {
+		return nil, err
+	}
+	return siteHandler(site.files)
 }
 
 // listen prefers a fixed port, because the browser keeps drafts by origin.
@@ -63,6 +67,10 @@ func siteHandler(files fileSet) (http.Handler, error) {
 	if _, err := toml.DecodeFile("netlify.toml", &config); err != nil {
 		return nil, err
 	}
+	hashes := map[string]string{}
+	for name, data := range files {
+		hashes["/"+name] = contentHash(data)
+	}
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		name := r.URL.Path
 		if strings.HasSuffix(name, "/") {
@@ -80,7 +88,7 @@ func siteHandler(files fileSet) (http.Handler, error) {
 				}
 			}
 		}
-		w.Header().Set("ETag", `"`+contentHash(data)+`"`)
+		w.Header().Set("ETag", `"`+hashes[name]+`"`)
 		http.ServeContent(w, r, name, time.Time{}, bytes.NewReader(data))
 	}), nil
 }

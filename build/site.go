@@ -17,6 +17,7 @@ import (
 	"github.com/tdewolff/minify/v2"
 	"github.com/tdewolff/minify/v2/html"
 	"github.com/tdewolff/minify/v2/svg"
+	"github.com/wavecheck/wavecheck/build/internal/wasmopt"
 	"github.com/wavecheck/wavecheck/internal/tool"
 )
 
@@ -115,16 +116,21 @@ func (s *site) addEngine() error {
 
 func (s *site) addModule(name, tags string) error {
 	out := "bin/" + name
-	err := execute(command(wasmEnv, "go", "build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-tags="+tags, "-o", out, "./wasm"))
+	err := execute(command(wasmEnv, "go", "build", "-trimpath", "-buildvcs=false", "-ldflags=-w", "-tags="+tags, "-o", out, "./wasm"))
 	if err != nil {
 		return err
 	}
-	data, err := os.ReadFile(out)
-	if err == nil {
-		data, err = mergeDataSegments(data)
-	}
+	data, err := optimizedWasm(out)
 	s.addAsset(name, data)
 	return err
+}
+
+func optimizedWasm(file string) ([]byte, error) {
+	data, err := os.ReadFile(file)
+	if err != nil {
+		return nil, err
+	}
+	return wasmopt.Optimize(data, false)
 }
 
 func (s *site) addIcon() error {

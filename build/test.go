@@ -7,9 +7,8 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
-
-	"github.com/wavecheck/wavecheck/internal/tool"
 )
 
 func runTest(args []string) error {
@@ -20,7 +19,7 @@ func testNative(args []string) error {
 	return execute(command(nil, "go", append([]string{"test", "./..."}, args...)...))
 }
 
-// testWasm runs the engine's tests as the page runs the engine: as wasm, here under Node.
+// testWasm runs the engine's tests as the page runs the engine: as optimized wasm, here under Node.
 func testWasm(args []string) error {
 	packages, err := enginePackages()
 	if err != nil {
@@ -30,9 +29,16 @@ func testWasm(args []string) error {
 	if err != nil {
 		return err
 	}
-	// Go's runner has 8 KB for the arguments and the environment together.
-	node := fmt.Sprintf(`-exec=env -i "PATH=%s" node --stack-size=8192 "%s"`, os.Getenv("PATH"), runner)
-	return execute(command(wasmEnv, "go", append(append([]string{"test", node}, packages...), args...)...))
+	nodeRun, err := filepath.Abs(filepath.Join("bin", "noderun"))
+	if err != nil {
+		return err
+	}
+	if err := execute(command(nil, "go", "build", "-o", nodeRun, "./build/internal/wasmopt/noderun")); err != nil {
+		return err
+	}
+	// The optimizer needs the functions' names, which go test leaves out unless told.
+	flags := []string{"test", fmt.Sprintf(`-exec="%s" "%s"`, nodeRun, runner), "-ldflags=-s=false"}
+	return execute(command(wasmEnv, "go", slices.Concat(flags, packages, args)...))
 }
 
 // enginePackages lists the folders of our packages that the wasm module links.
@@ -48,11 +54,7 @@ func testBrowser(args []string) error {
 	if err != nil {
 		return err
 	}
-	site, err := buildSite(tool.Version)
-	if err != nil {
-		return err
-	}
-	handler, err := siteHandler(site.files)
+	handler, err := buildSiteHandler()
 	if err != nil {
 		return err
 	}

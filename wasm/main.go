@@ -1,14 +1,23 @@
 //go:build js && wasm
 
-// Command wasm is the engine as the page's Worker runs it. It defines one global function,
-// wavecheck(operation, request), from JSON bytes to JSON bytes, or to null for a bad request.
+// Command wasm is the engine as the page's Worker runs it. It defines two global functions.
+// wavecheck(operation, request) takes JSON bytes, and returns the two parts of a wire response, or null for
+// a bad request. wavecheckIdle() collects the garbage, so that the next call need not.
 // With the build tag "extra" it has the extra operations in place of the others.
 package main
 
-import "syscall/js"
+import (
+	"runtime"
+	"syscall/js"
+	"unsafe"
+)
 
 func main() {
 	js.Global().Set("wavecheck", js.FuncOf(call))
+	js.Global().Set("wavecheckIdle", js.FuncOf(func(js.Value, []js.Value) any {
+		runtime.GC()
+		return nil
+	}))
 	select {}
 }
 
@@ -16,21 +25,25 @@ func main() {
 var ballast []byte
 
 func makeRoomFor(request int) {
-	const bytesPerByte, most = 64, 64 << 20
+	const bytesPerByte, most = 64, 128 << 20
 	if want := min(bytesPerByte*request, most); want > 2*len(ballast) {
 		ballast = make([]byte, want)
 	}
 }
 
 func call(_ js.Value, args []js.Value) any {
+	makeRoomFor(args[1].Length())
 	request := make([]byte, args[1].Length())
 	js.CopyBytesToGo(request, args[1])
-	makeRoomFor(len(request))
-	response, ok := handle(args[0].String(), request)
-	if !ok {
+	response := handle(args[0].String(), unsafe.String(unsafe.SliceData(request), len(request)))
+	if response == nil {
 		return nil
 	}
-	array := js.Global().Get("Uint8Array").New(len(response))
-	js.CopyBytesToJS(array, response)
+	return map[string]any{"numbers": toScript(response.Numbers), "text": toScript(response.Text)}
+}
+
+func toScript(bytes []byte) js.Value {
+	array := js.Global().Get("Uint8Array").New(len(bytes))
+	js.CopyBytesToJS(array, bytes)
 	return array
 }

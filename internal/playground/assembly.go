@@ -1,6 +1,10 @@
 package playground
 
-import "github.com/wavecheck/wavecheck/isa"
+import (
+	"strings"
+
+	"github.com/wavecheck/wavecheck/isa"
+)
 
 // Instruction is one assembled or disassembled instruction.
 type Instruction struct {
@@ -27,13 +31,20 @@ func (r *RunResponse) addAssembly(result *isa.Result, source, output *spanMap, l
 		r.Notes = append(r.Notes, "Only the first 200,000 instructions show beside the source. The output has them all.")
 	}
 	r.Instructions = make([]Instruction, min(r.InstructionCount, maxInstructions))
+	hex := make([]byte, 0, hexWidth*usualSize*len(r.Instructions))
+	for i := range r.Instructions {
+		hex = appendHex(hex, result.Instructions[i].Bytes)
+	}
+	allBytes := string(hex)
 	for i := range r.Instructions {
 		in := &result.Instructions[i]
+		bytes := allBytes[:hexWidth*len(in.Bytes)]
+		allBytes = allBytes[len(bytes):]
 		r.Instructions[i] = Instruction{
 			Source:     source.span(in.Source.Start, in.Source.End),
 			Output:     output.span(listingStart+in.Listing.Start, listingStart+in.Listing.End),
 			Text:       in.Text,
-			Bytes:      spacedHex(in.Bytes),
+			Bytes:      strings.TrimSuffix(bytes, " "),
 			Offset:     in.Offset,
 			Expanded:   in.Expanded,
 			Unresolved: in.Unresolved,
@@ -58,11 +69,15 @@ func countErrors(result *isa.Result) int {
 	return n
 }
 
-func spacedHex(data []byte) string {
+// A byte takes hexWidth characters, and few instructions have more than usualSize.
+const hexWidth, usualSize = len("00 "), 12
+
+func appendHex(text, data []byte) []byte {
 	const digits = "0123456789abcdef"
-	text := make([]byte, 0, 64)
 	for _, b := range data {
 		text = append(text, digits[b>>4], digits[b&15], ' ')
 	}
-	return string(text[:max(len(text)-1, 0)])
+	return text
 }
+
+func spacedHex(data []byte) string { return strings.TrimSuffix(string(appendHex(nil, data)), " ") }

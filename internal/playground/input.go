@@ -1,6 +1,7 @@
 package playground
 
 import (
+	"bytes"
 	"errors"
 	"slices"
 	"strings"
@@ -122,7 +123,10 @@ func newPipeline(in *Input) (*pipeline, error) {
 func (p *pipeline) usesAssembler() bool { return p.Mode != textMode }
 
 func (p *pipeline) sourceHasChecks() bool {
-	return len(filecheck.Directives(p.source, p.checkOptions())) > 0
+	const head = 4096 // most files that have a check have one this early
+	options := p.checkOptions()
+	lines := p.source[:bytes.LastIndexByte(p.source[:min(head, len(p.source))], '\n')+1]
+	return len(filecheck.Directives(lines, options)) > 0 || len(filecheck.Directives(p.source, options)) > 0
 }
 
 func (p *pipeline) sourceName() string {

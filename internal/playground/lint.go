@@ -6,6 +6,7 @@ import (
 	"github.com/wavecheck/wavecheck/filecheck"
 	"github.com/wavecheck/wavecheck/internal/filecheckcmd"
 	"github.com/wavecheck/wavecheck/internal/lint"
+	"github.com/wavecheck/wavecheck/internal/textfile"
 )
 
 // Repair is the one certain way to put a problem right. Its span is in the problem's pane.
@@ -28,15 +29,15 @@ func (r *RunResponse) addFindings(findings []lint.Finding, pane Pane, text *span
 
 // lintPanes warns of checks that test nothing. Without checks, it looks for near misses in the source's comments.
 func (r *RunResponse) lintPanes(p *pipeline, source, output *spanMap) {
-	pane, checks := InSource, source
+	pane, checks, text := InSource, source, p.Source
 	switch {
 	case p.checks != nil && !p.inline:
-		pane, checks = InChecks, newSpanMap(p.checks).afterMarkOf(p.Checks)
+		pane, checks, text = InChecks, newSpanMap(p.checks).afterMarkOf(p.Checks), p.Checks
 	case !p.usesAssembler(), !p.inline && !hasComment(p.Source):
 		return
 	}
 	panes := lint.Panes{
-		Checks: string(checks.text), Inline: pane == InSource, Prefixes: p.checkOptions().Prefixes,
+		Checks: strings.TrimPrefix(text, textfile.BOM), Inline: pane == InSource, Prefixes: p.checkOptions().Prefixes,
 		Input: output.text, Checked: p.checked, Assembly: p.assembly,
 	}
 	inChecks, inSource := panes.Findings()

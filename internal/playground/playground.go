@@ -8,23 +8,22 @@ package playground
 
 import "github.com/wavecheck/wavecheck/internal/playground/wire"
 
-// Handle runs one operation on a request in JSON, and returns the response in JSON.
-// It reports false for an unknown operation or a malformed request.
-func Handle(operation string, request []byte) ([]byte, bool) {
-	return handle(dispatch, operation, request)
-}
+// Handle runs one operation on a request in JSON, and returns the response.
+// It returns nil for an unknown operation or a malformed request.
+func Handle(operation, request string) *wire.Writer { return handle(dispatch, operation, request) }
 
 // HandleExtra is Handle for the operations marked as extra. They make a second wasm
 // module, so that the page's first result does not wait for their code.
-func HandleExtra(operation string, request []byte) ([]byte, bool) {
+func HandleExtra(operation, request string) *wire.Writer {
 	return handle(dispatchExtra, operation, request)
 }
 
-func handle(dispatch func(string, *wire.Reader, *wire.Writer) bool, operation string, request []byte) ([]byte, bool) {
-	var w wire.Writer
-	r := wire.NewReader(string(request))
-	ok := dispatch(operation, r, &w) && r.Valid()
-	return w.Bytes(), ok
+func handle(dispatch func(string, *wire.Reader, *wire.Writer) bool, operation, request string) *wire.Writer {
+	r, w := wire.NewReader(request), &wire.Writer{}
+	if !dispatch(operation, r, w) || !r.Valid() {
+		return nil
+	}
+	return w
 }
 
 // Verdict is the page's answer as a whole.

@@ -179,41 +179,21 @@ func (v *AcceptRequest) read(r *wire.Reader) {
 }
 
 func (v *AcceptResponse) write(w *wire.Writer) {
-	if v == nil {
-		w.Null()
-		return
-	}
-	w.Open('{')
-	w.Key("span")
 	v.Span.write(w)
-	w.Key("text")
 	w.String(v.Text)
-	w.Key("refusal")
 	w.String(v.Refusal)
-	w.Close('}')
 }
 
 func (v *Advice) write(w *wire.Writer) {
-	if v == nil {
-		w.Null()
-		return
-	}
-	w.Open('{')
-	w.Key("text")
 	w.String(v.Text)
-	w.Key("fixes")
-	w.Open('[')
+	w.Int(len(v.Fixes))
 	for i := range v.Fixes {
 		v.Fixes[i].write(w)
 	}
-	w.Close(']')
-	w.Key("forms")
-	w.Open('[')
+	w.Int(len(v.Forms))
 	for i := range v.Forms {
 		v.Forms[i].write(w)
 	}
-	w.Close(']')
-	w.Close('}')
 }
 
 func (v *AdviseFlagsRequest) read(r *wire.Reader) {
@@ -228,18 +208,10 @@ func (v *AdviseFlagsRequest) read(r *wire.Reader) {
 }
 
 func (v *AdviseFlagsResponse) write(w *wire.Writer) {
-	if v == nil {
-		w.Null()
-		return
-	}
-	w.Open('{')
-	w.Key("advice")
-	w.Open('[')
+	w.Int(len(v.Advice))
 	for i := range v.Advice {
 		v.Advice[i].write(w)
 	}
-	w.Close(']')
-	w.Close('}')
 }
 
 func (v *AdviseRequest) read(r *wire.Reader) {
@@ -259,33 +231,17 @@ func (v *AdviseRequest) read(r *wire.Reader) {
 }
 
 func (v *AdviseResponse) write(w *wire.Writer) {
-	if v == nil {
-		w.Null()
-		return
-	}
-	w.Open('{')
-	w.Key("answers")
-	w.Open('[')
+	w.Int(len(v.Answers))
 	for i := range v.Answers {
 		v.Answers[i].write(w)
 	}
-	w.Close(']')
-	w.Close('}')
 }
 
 func (v *Answer) write(w *wire.Writer) {
-	if v == nil {
-		w.Null()
-		return
-	}
-	w.Open('{')
-	w.Key("advice")
-	w.Open('[')
+	w.Int(len(v.Advice))
 	for i := range v.Advice {
 		v.Advice[i].write(w)
 	}
-	w.Close(']')
-	w.Close('}')
 }
 
 func (v *BitsRequest) read(r *wire.Reader) {
@@ -300,106 +256,54 @@ func (v *BitsRequest) read(r *wire.Reader) {
 }
 
 func (v *BitsResponse) write(w *wire.Writer) {
-	if v == nil {
-		w.Null()
-		return
-	}
-	w.Open('{')
-	w.Key("text")
 	w.String(v.Text)
-	w.Key("bytes")
 	w.String(v.Bytes)
-	w.Key("format")
 	w.String(v.Format)
-	w.Key("fields")
-	w.Open('[')
+	w.Int(len(v.Fields))
 	for i := range v.Fields {
 		v.Fields[i].write(w)
 	}
-	w.Close(']')
-	w.Key("note")
 	w.String(v.Note)
-	w.Key("lost")
-	w.Open('[')
+	w.Int(len(v.Lost))
 	for i := range v.Lost {
 		w.Int(v.Lost[i])
 	}
-	w.Close(']')
-	w.Close('}')
 }
 
 func (v *Capture) write(w *wire.Writer) {
-	if v == nil {
-		w.Null()
-		return
-	}
-	w.Open('{')
-	w.Key("name")
 	w.String(v.Name)
-	w.Key("value")
 	w.String(v.Value)
-	w.Close('}')
 }
 
 func (v *CaseVersion) write(w *wire.Writer) {
-	if v == nil {
-		w.Null()
-		return
-	}
-	w.Open('{')
-	w.Key("span")
 	v.Span.write(w)
-	w.Key("instruction")
 	w.String(v.Instruction)
-	w.Key("bytes")
 	w.String(v.Bytes)
-	w.Close('}')
 }
 
 func (v *Check) write(w *wire.Writer) {
-	if v == nil {
-		w.Null()
-		return
-	}
-	w.Open('{')
-	w.Key("span")
 	v.Span.write(w)
-	w.Key("status")
 	w.String(string(v.Status))
-	w.Key("provisional")
 	w.Bool(v.Provisional)
-	w.Key("matches")
-	w.Open('[')
+	w.Int(len(v.Matches))
 	for i := range v.Matches {
 		v.Matches[i].write(w)
 	}
-	w.Close(']')
-	w.Key("captures")
-	w.Open('[')
+	w.Int(len(v.Captures))
 	for i := range v.Captures {
 		v.Captures[i].write(w)
 	}
-	w.Close(']')
-	w.Key("failure")
-	v.Failure.write(w)
-	w.Close('}')
+	if w.Bool(v.Failure != nil) {
+		v.Failure.write(w)
+	}
 }
 
 func (v *Choices) write(w *wire.Writer) {
-	if v == nil {
-		w.Null()
-		return
-	}
-	w.Open('{')
-	w.Key("kind")
 	w.String(v.Kind)
-	w.Key("words")
-	w.Open('[')
+	w.Int(len(v.Words))
 	for i := range v.Words {
 		w.String(v.Words[i])
 	}
-	w.Close(']')
-	w.Close('}')
 }
 
 func (v *CompareFieldsRequest) read(r *wire.Reader) {
@@ -418,18 +322,10 @@ func (v *CompareFieldsRequest) read(r *wire.Reader) {
 }
 
 func (v *CompareFieldsResponse) write(w *wire.Writer) {
-	if v == nil {
-		w.Null()
-		return
-	}
-	w.Open('{')
-	w.Key("pairs")
-	w.Open('[')
+	w.Int(len(v.Pairs))
 	for i := range v.Pairs {
 		v.Pairs[i].write(w)
 	}
-	w.Close(']')
-	w.Close('}')
 }
 
 func (v *CompleteRequest) read(r *wire.Reader) {
@@ -450,20 +346,11 @@ func (v *CompleteRequest) read(r *wire.Reader) {
 }
 
 func (v *CompleteResponse) write(w *wire.Writer) {
-	if v == nil {
-		w.Null()
-		return
-	}
-	w.Open('{')
-	w.Key("typed")
 	w.String(v.Typed)
-	w.Key("choices")
-	w.Open('[')
+	w.Int(len(v.Choices))
 	for i := range v.Choices {
 		v.Choices[i].write(w)
 	}
-	w.Close(']')
-	w.Close('}')
 }
 
 func (v *DescribeMnemonicRequest) read(r *wire.Reader) {
@@ -482,18 +369,10 @@ func (v *DescribeMnemonicRequest) read(r *wire.Reader) {
 }
 
 func (v *DescribeMnemonicResponse) write(w *wire.Writer) {
-	if v == nil {
-		w.Null()
-		return
-	}
-	w.Open('{')
-	w.Key("forms")
-	w.Open('[')
+	w.Int(len(v.Forms))
 	for i := range v.Forms {
 		v.Forms[i].write(w)
 	}
-	w.Close(']')
-	w.Close('}')
 }
 
 func (v *EmbedReportRequest) read(r *wire.Reader) {
@@ -516,184 +395,99 @@ func (v *EmbedReportRequest) read(r *wire.Reader) {
 }
 
 func (v *EmbedReportResponse) write(w *wire.Writer) {
-	if v == nil {
-		w.Null()
-		return
-	}
-	w.Open('{')
-	w.Key("snippet")
 	w.String(v.Snippet)
-	w.Close('}')
 }
 
 func (v *FailedCheck) write(w *wire.Writer) {
-	if v == nil {
-		w.Null()
-		return
-	}
-	w.Open('{')
-	w.Key("span")
 	v.Span.write(w)
-	w.Key("line")
 	w.Int(v.Line)
-	w.Key("directive")
 	w.String(v.Directive)
-	w.Key("message")
 	w.String(v.Message)
-	w.Key("expected")
 	w.String(v.Expected)
-	w.Key("actual")
-	v.Actual.write(w)
-	w.Key("closest")
-	v.Closest.write(w)
-	w.Key("fields")
-	w.Open('[')
+	if w.Bool(v.Actual != nil) {
+		v.Actual.write(w)
+	}
+	if w.Bool(v.Closest != nil) {
+		v.Closest.write(w)
+	}
+	w.Int(len(v.Fields))
 	for i := range v.Fields {
 		w.String(v.Fields[i])
 	}
-	w.Close(']')
-	w.Key("beyondDump")
 	w.Bool(v.BeyondDump)
-	w.Key("replayable")
 	w.Bool(v.Replayable)
-	w.Close('}')
 }
 
 func (v *FailedTest) write(w *wire.Writer) {
-	if v == nil {
-		w.Null()
-		return
-	}
-	w.Open('{')
-	w.Key("name")
 	w.String(v.Name)
-	w.Key("span")
 	v.Span.write(w)
-	w.Key("runLine")
 	w.Int(v.RunLine)
-	w.Key("exitStatus")
 	w.Int(v.ExitStatus)
-	w.Key("stage")
 	w.String(v.Stage)
-	w.Key("cause")
 	w.String(v.Cause)
-	w.Key("reproduce")
 	w.String(v.Reproduce)
-	w.Key("checks")
-	w.Open('[')
+	w.Int(len(v.Checks))
 	for i := range v.Checks {
 		v.Checks[i].write(w)
 	}
-	w.Close(']')
-	w.Key("missing")
-	w.Open('[')
+	w.Int(len(v.Missing))
 	for i := range v.Missing {
 		w.String(v.Missing[i])
 	}
-	w.Close(']')
-	w.Close('}')
 }
 
 func (v *Failure) write(w *wire.Writer) {
-	if v == nil {
-		w.Null()
-		return
-	}
-	w.Open('{')
-	w.Key("message")
 	w.String(v.Message)
-	w.Key("pattern")
 	v.Pattern.write(w)
-	w.Key("search")
 	v.Search.write(w)
-	w.Key("firstLine")
 	w.Int(v.FirstLine)
-	w.Key("lastLine")
 	w.Int(v.LastLine)
-	w.Key("line")
 	w.Int(v.Line)
-	w.Key("nearest")
 	v.Nearest.write(w)
-	w.Key("differences")
-	w.Open('[')
+	w.Int(len(v.Differences))
 	for i := range v.Differences {
 		v.Differences[i].write(w)
 	}
-	w.Close(']')
-	w.Key("fields")
-	w.Open('[')
+	w.Int(len(v.Fields))
 	for i := range v.Fields {
 		w.String(v.Fields[i])
 	}
-	w.Close(']')
-	w.Key("acceptable")
 	w.Bool(v.Acceptable)
-	w.Close('}')
 }
 
 func (v *Family) write(w *wire.Writer) {
-	if v == nil {
-		w.Null()
-		return
-	}
-	w.Open('{')
-	w.Key("name")
 	w.String(v.Name)
-	w.Key("gpus")
-	w.Open('[')
+	w.Int(len(v.GPUs))
 	for i := range v.GPUs {
 		v.GPUs[i].write(w)
 	}
-	w.Close(']')
-	w.Close('}')
 }
 
 func (v *Field) write(w *wire.Writer) {
-	if v == nil {
-		w.Null()
-		return
-	}
-	w.Open('{')
-	w.Key("name")
 	w.String(v.Name)
-	w.Key("pieces")
-	w.Open('[')
+	w.Int(len(v.Pieces))
 	for i := range v.Pieces {
 		v.Pieces[i].write(w)
 	}
-	w.Close(']')
-	w.Key("position")
 	w.String(v.Position)
-	w.Key("value")
 	w.String(v.Value)
-	w.Key("meaning")
 	w.String(v.Meaning)
-	w.Key("operands")
-	w.Open('[')
+	w.Int(len(v.Operands))
 	for i := range v.Operands {
 		v.Operands[i].write(w)
 	}
-	w.Close(']')
-	w.Close('}')
 }
 
 func (v *FieldPair) write(w *wire.Writer) {
-	if v == nil {
-		w.Null()
-		return
-	}
-	w.Open('{')
-	w.Key("name")
 	w.String(v.Name)
-	w.Key("left")
-	v.Left.write(w)
-	w.Key("right")
-	v.Right.write(w)
-	w.Key("moved")
+	if w.Bool(v.Left != nil) {
+		v.Left.write(w)
+	}
+	if w.Bool(v.Right != nil) {
+		v.Right.write(w)
+	}
 	w.Bool(v.Moved)
-	w.Key("changed")
 	w.Bool(v.Changed)
-	w.Close('}')
 }
 
 func (v *File) read(r *wire.Reader) {
@@ -710,16 +504,8 @@ func (v *File) read(r *wire.Reader) {
 }
 
 func (v *File) write(w *wire.Writer) {
-	if v == nil {
-		w.Null()
-		return
-	}
-	w.Open('{')
-	w.Key("name")
 	w.String(v.Name)
-	w.Key("text")
 	w.String(v.Text)
-	w.Close('}')
 }
 
 func (v *FillChecksRequest) read(r *wire.Reader) {
@@ -734,29 +520,15 @@ func (v *FillChecksRequest) read(r *wire.Reader) {
 }
 
 func (v *FillChecksResponse) write(w *wire.Writer) {
-	if v == nil {
-		w.Null()
-		return
-	}
-	w.Open('{')
-	w.Key("rewrite")
 	v.Rewrite.write(w)
-	w.Close('}')
 }
 
 func (v *Fix) write(w *wire.Writer) {
-	if v == nil {
-		w.Null()
-		return
-	}
-	w.Open('{')
-	w.Key("title")
 	w.String(v.Title)
-	w.Key("line")
 	w.String(v.Line)
-	w.Key("flags")
-	v.Flags.write(w)
-	w.Close('}')
+	if w.Bool(v.Flags != nil) {
+		v.Flags.write(w)
+	}
 }
 
 func (v *Flags) read(r *wire.Reader) {
@@ -775,18 +547,9 @@ func (v *Flags) read(r *wire.Reader) {
 }
 
 func (v *Flags) write(w *wire.Writer) {
-	if v == nil {
-		w.Null()
-		return
-	}
-	w.Open('{')
-	w.Key("mcpu")
 	w.String(v.Mcpu)
-	w.Key("mattr")
 	w.String(v.Mattr)
-	w.Key("mc")
 	w.String(v.MC)
-	w.Close('}')
 }
 
 func (v *FlipRequest) read(r *wire.Reader) {
@@ -809,16 +572,8 @@ func (v *FlipRequest) read(r *wire.Reader) {
 }
 
 func (v *FlipResponse) write(w *wire.Writer) {
-	if v == nil {
-		w.Null()
-		return
-	}
-	w.Open('{')
-	w.Key("written")
 	w.String(v.Written)
-	w.Key("refusal")
 	w.String(v.Refusal)
-	w.Close('}')
 }
 
 func (v *Focus) read(r *wire.Reader) {
@@ -845,39 +600,19 @@ func (v *Focus) read(r *wire.Reader) {
 }
 
 func (v *Form) write(w *wire.Writer) {
-	if v == nil {
-		w.Null()
-		return
-	}
-	w.Open('{')
-	w.Key("syntax")
 	w.String(v.Syntax)
-	w.Key("format")
 	w.String(v.Format)
-	w.Key("opcode")
 	w.Int(v.Opcode)
-	w.Key("size")
 	w.Int(v.Size)
-	w.Key("operands")
-	w.Open('[')
+	w.Int(len(v.Operands))
 	for i := range v.Operands {
 		v.Operands[i].write(w)
 	}
-	w.Close(']')
-	w.Close('}')
 }
 
 func (v *GPU) write(w *wire.Writer) {
-	if v == nil {
-		w.Null()
-		return
-	}
-	w.Open('{')
-	w.Key("name")
 	w.String(v.Name)
-	w.Key("products")
 	w.String(v.Products)
-	w.Close('}')
 }
 
 func (v *Input) read(r *wire.Reader) {
@@ -909,68 +644,32 @@ func (v *Input) read(r *wire.Reader) {
 }
 
 func (v *Input) write(w *wire.Writer) {
-	if v == nil {
-		w.Null()
-		return
-	}
-	w.Open('{')
-	w.Key("mode")
 	w.String(v.Mode)
-	w.Key("source")
 	w.String(v.Source)
-	w.Key("checks")
 	w.String(v.Checks)
-	w.Key("flags")
 	v.Flags.write(w)
-	w.Key("filecheck")
 	w.String(v.Filecheck)
-	w.Key("errors")
 	w.Bool(v.Errors)
-	w.Key("reading")
 	w.String(v.Reading)
-	w.Key("files")
-	w.Open('[')
+	w.Int(len(v.Files))
 	for i := range v.Files {
 		v.Files[i].write(w)
 	}
-	w.Close(']')
-	w.Close('}')
 }
 
 func (v *InputLine) write(w *wire.Writer) {
-	if v == nil {
-		w.Null()
-		return
-	}
-	w.Open('{')
-	w.Key("number")
 	w.Int(v.Number)
-	w.Key("text")
 	w.String(v.Text)
-	w.Close('}')
 }
 
 func (v *Instruction) write(w *wire.Writer) {
-	if v == nil {
-		w.Null()
-		return
-	}
-	w.Open('{')
-	w.Key("source")
 	v.Source.write(w)
-	w.Key("output")
 	v.Output.write(w)
-	w.Key("text")
 	w.String(v.Text)
-	w.Key("bytes")
 	w.String(v.Bytes)
-	w.Key("offset")
 	w.Int(v.Offset)
-	w.Key("expanded")
 	w.Bool(v.Expanded)
-	w.Key("unresolved")
 	w.Bool(v.Unresolved)
-	w.Close('}')
 }
 
 func (v *ListTargetsRequest) read(r *wire.Reader) {
@@ -983,18 +682,10 @@ func (v *ListTargetsRequest) read(r *wire.Reader) {
 }
 
 func (v *ListTargetsResponse) write(w *wire.Writer) {
-	if v == nil {
-		w.Null()
-		return
-	}
-	w.Open('{')
-	w.Key("families")
-	w.Open('[')
+	w.Int(len(v.Families))
 	for i := range v.Families {
 		v.Families[i].write(w)
 	}
-	w.Close(']')
-	w.Close('}')
 }
 
 func (v *LitScriptRequest) read(r *wire.Reader) {
@@ -1009,14 +700,7 @@ func (v *LitScriptRequest) read(r *wire.Reader) {
 }
 
 func (v *LitScriptResponse) write(w *wire.Writer) {
-	if v == nil {
-		w.Null()
-		return
-	}
-	w.Open('{')
-	w.Key("script")
 	w.String(v.Script)
-	w.Close('}')
 }
 
 func (v *MatrixRequest) read(r *wire.Reader) {
@@ -1031,24 +715,13 @@ func (v *MatrixRequest) read(r *wire.Reader) {
 }
 
 func (v *MatrixResponse) write(w *wire.Writer) {
-	if v == nil {
-		w.Null()
-		return
-	}
-	w.Open('{')
-	w.Key("subject")
 	w.String(v.Subject)
-	w.Key("groups")
-	w.Open('[')
+	w.Int(len(v.Groups))
 	for i := range v.Groups {
 		v.Groups[i].write(w)
 	}
-	w.Close(']')
-	w.Key("left")
 	w.String(v.Left)
-	w.Key("right")
 	w.String(v.Right)
-	w.Close('}')
 }
 
 func (v *MergeRequest) read(r *wire.Reader) {
@@ -1063,29 +736,13 @@ func (v *MergeRequest) read(r *wire.Reader) {
 }
 
 func (v *MergeResponse) write(w *wire.Writer) {
-	if v == nil {
-		w.Null()
-		return
-	}
-	w.Open('{')
-	w.Key("test")
 	v.Test.write(w)
-	w.Key("refusal")
 	w.String(v.Refusal)
-	w.Close('}')
 }
 
 func (v *Mismatch) write(w *wire.Writer) {
-	if v == nil {
-		w.Null()
-		return
-	}
-	w.Open('{')
-	w.Key("pattern")
 	v.Pattern.write(w)
-	w.Key("output")
 	v.Output.write(w)
-	w.Close('}')
 }
 
 func (v *OpenRequest) read(r *wire.Reader) {
@@ -1102,33 +759,15 @@ func (v *OpenRequest) read(r *wire.Reader) {
 }
 
 func (v *OpenResponse) write(w *wire.Writer) {
-	if v == nil {
-		w.Null()
-		return
-	}
-	w.Open('{')
-	w.Key("text")
 	w.String(v.Text)
-	w.Key("mode")
 	w.String(v.Mode)
-	w.Key("note")
 	w.String(v.Note)
-	w.Key("refusal")
 	w.String(v.Refusal)
-	w.Close('}')
 }
 
 func (v *Operand) write(w *wire.Writer) {
-	if v == nil {
-		w.Null()
-		return
-	}
-	w.Open('{')
-	w.Key("names")
 	w.String(v.Names)
-	w.Key("accepts")
 	w.String(v.Accepts)
-	w.Close('}')
 }
 
 func (v *PastedOutput) read(r *wire.Reader) {
@@ -1145,16 +784,8 @@ func (v *PastedOutput) read(r *wire.Reader) {
 }
 
 func (v *Piece) write(w *wire.Writer) {
-	if v == nil {
-		w.Null()
-		return
-	}
-	w.Open('{')
-	w.Key("high")
 	w.Int(v.High)
-	w.Key("low")
 	w.Int(v.Low)
-	w.Close('}')
 }
 
 func (v *Place) read(r *wire.Reader) {
@@ -1182,43 +813,22 @@ func (v *PlainRequest) read(r *wire.Reader) {
 }
 
 func (v *PlainResponse) write(w *wire.Writer) {
-	if v == nil {
-		w.Null()
-		return
-	}
-	w.Open('{')
-	w.Key("source")
 	w.String(v.Source)
-	w.Key("checks")
 	w.String(v.Checks)
-	w.Key("mc")
 	w.String(v.MC)
-	w.Key("filecheck")
 	w.String(v.Filecheck)
-	w.Close('}')
 }
 
 func (v *Problem) write(w *wire.Writer) {
-	if v == nil {
-		w.Null()
-		return
-	}
-	w.Open('{')
-	w.Key("pane")
 	w.String(string(v.Pane))
-	w.Key("span")
 	v.Span.write(w)
-	w.Key("line")
 	w.Int(v.Line)
-	w.Key("column")
 	w.Int(v.Column)
-	w.Key("severity")
 	w.String(string(v.Severity))
-	w.Key("message")
 	w.String(v.Message)
-	w.Key("repair")
-	v.Repair.write(w)
-	w.Close('}')
+	if w.Bool(v.Repair != nil) {
+		v.Repair.write(w)
+	}
 }
 
 func (v *RecogniseRequest) read(r *wire.Reader) {
@@ -1233,31 +843,14 @@ func (v *RecogniseRequest) read(r *wire.Reader) {
 }
 
 func (v *RecogniseResponse) write(w *wire.Writer) {
-	if v == nil {
-		w.Null()
-		return
-	}
-	w.Open('{')
-	w.Key("mode")
 	w.String(v.Mode)
-	w.Key("refusal")
 	w.String(v.Refusal)
-	w.Close('}')
 }
 
 func (v *Repair) write(w *wire.Writer) {
-	if v == nil {
-		w.Null()
-		return
-	}
-	w.Open('{')
-	w.Key("title")
 	w.String(v.Title)
-	w.Key("span")
 	v.Span.write(w)
-	w.Key("text")
 	w.String(v.Text)
-	w.Close('}')
 }
 
 func (v *ReplayRequest) read(r *wire.Reader) {
@@ -1276,41 +869,22 @@ func (v *ReplayRequest) read(r *wire.Reader) {
 }
 
 func (v *ReplayResponse) write(w *wire.Writer) {
-	if v == nil {
-		w.Null()
-		return
+	if w.Bool(v.Input != nil) {
+		v.Input.write(w)
 	}
-	w.Open('{')
-	w.Key("input")
-	v.Input.write(w)
-	w.Key("line")
 	w.Int(v.Line)
-	w.Close('}')
 }
 
 func (v *ResultGroup) write(w *wire.Writer) {
-	if v == nil {
-		w.Null()
-		return
-	}
-	w.Open('{')
-	w.Key("where")
 	w.String(v.Where)
-	w.Key("settings")
-	w.Open('[')
+	w.Int(len(v.Settings))
 	for i := range v.Settings {
 		w.String(v.Settings[i])
 	}
-	w.Close(']')
-	w.Key("current")
 	w.Bool(v.Current)
-	w.Key("text")
 	w.String(v.Text)
-	w.Key("bytes")
 	w.String(v.Bytes)
-	w.Key("refusal")
 	w.String(v.Refusal)
-	w.Close('}')
 }
 
 func (v *RetargetRequest) read(r *wire.Reader) {
@@ -1329,29 +903,13 @@ func (v *RetargetRequest) read(r *wire.Reader) {
 }
 
 func (v *RetargetResponse) write(w *wire.Writer) {
-	if v == nil {
-		w.Null()
-		return
-	}
-	w.Open('{')
-	w.Key("flags")
 	v.Flags.write(w)
-	w.Close('}')
 }
 
 func (v *ReviewNote) write(w *wire.Writer) {
-	if v == nil {
-		w.Null()
-		return
-	}
-	w.Open('{')
-	w.Key("kind")
 	w.String(v.Kind)
-	w.Key("message")
 	w.String(v.Message)
-	w.Key("span")
 	v.Span.write(w)
-	w.Close('}')
 }
 
 func (v *ReviewRequest) read(r *wire.Reader) {
@@ -1370,122 +928,65 @@ func (v *ReviewRequest) read(r *wire.Reader) {
 }
 
 func (v *ReviewResponse) write(w *wire.Writer) {
-	if v == nil {
-		w.Null()
-		return
-	}
-	w.Open('{')
-	w.Key("verdict")
 	w.String(string(v.Verdict))
-	w.Key("summary")
 	w.String(v.Summary)
-	w.Key("files")
-	w.Open('[')
+	w.Int(len(v.Files))
 	for i := range v.Files {
 		v.Files[i].write(w)
 	}
-	w.Close(']')
-	w.Key("others")
-	w.Open('[')
+	w.Int(len(v.Others))
 	for i := range v.Others {
 		w.String(v.Others[i])
 	}
-	w.Close(']')
-	w.Key("markdown")
 	w.String(v.Markdown)
-	w.Close('}')
 }
 
 func (v *ReviewedCase) write(w *wire.Writer) {
-	if v == nil {
-		w.Null()
-		return
-	}
-	w.Open('{')
-	w.Key("status")
 	w.String(v.Status)
-	w.Key("old")
-	v.Old.write(w)
-	w.Key("new")
-	v.New.write(w)
-	w.Key("detail")
+	if w.Bool(v.Old != nil) {
+		v.Old.write(w)
+	}
+	if w.Bool(v.New != nil) {
+		v.New.write(w)
+	}
 	w.String(v.Detail)
-	w.Close('}')
 }
 
 func (v *ReviewedFile) write(w *wire.Writer) {
-	if v == nil {
-		w.Null()
-		return
-	}
-	w.Open('{')
-	w.Key("path")
 	w.String(v.Path)
-	w.Key("summary")
 	w.String(v.Summary)
-	w.Key("cases")
-	w.Open('[')
+	w.Int(len(v.Cases))
 	for i := range v.Cases {
 		v.Cases[i].write(w)
 	}
-	w.Close(']')
-	w.Key("notes")
-	w.Open('[')
+	w.Int(len(v.Notes))
 	for i := range v.Notes {
 		v.Notes[i].write(w)
 	}
-	w.Close(']')
-	w.Key("runs")
-	w.Open('[')
+	w.Int(len(v.Runs))
 	for i := range v.Runs {
 		v.Runs[i].write(w)
 	}
-	w.Close(']')
-	w.Close('}')
 }
 
 func (v *Rewrite) write(w *wire.Writer) {
-	if v == nil {
-		w.Null()
-		return
-	}
-	w.Open('{')
-	w.Key("text")
 	w.String(v.Text)
-	w.Key("difference")
 	w.String(v.Difference)
-	w.Key("warnings")
-	w.Open('[')
+	w.Int(len(v.Warnings))
 	for i := range v.Warnings {
 		w.String(v.Warnings[i])
 	}
-	w.Close(']')
-	w.Key("refusal")
 	w.String(v.Refusal)
-	w.Close('}')
 }
 
 func (v *RunLine) write(w *wire.Writer) {
-	if v == nil {
-		w.Null()
-		return
-	}
-	w.Open('{')
-	w.Key("line")
 	w.Int(v.Line)
-	w.Key("span")
 	v.Span.write(w)
-	w.Key("text")
 	w.String(v.Text)
-	w.Key("verdict")
 	w.String(string(v.Verdict))
-	w.Key("reason")
 	w.String(v.Reason)
-	w.Key("takesOutput")
 	w.Bool(v.TakesOutput)
-	w.Key("pasted")
 	w.Bool(v.Pasted)
-	w.Close('}')
 }
 
 func (v *RunRequest) read(r *wire.Reader) {
@@ -1500,62 +1001,37 @@ func (v *RunRequest) read(r *wire.Reader) {
 }
 
 func (v *RunResponse) write(w *wire.Writer) {
-	if v == nil {
-		w.Null()
-		return
-	}
-	w.Open('{')
-	w.Key("verdict")
 	w.String(string(v.Verdict))
-	w.Key("summary")
 	w.String(v.Summary)
-	w.Key("command")
 	w.String(v.Command)
-	w.Key("notes")
-	w.Open('[')
+	w.Int(len(v.Notes))
 	for i := range v.Notes {
 		w.String(v.Notes[i])
 	}
-	w.Close(']')
-	w.Key("lookalikes")
 	w.String(v.Lookalikes)
-	w.Key("target")
-	v.Target.write(w)
-	w.Key("reading")
+	if w.Bool(v.Target != nil) {
+		v.Target.write(w)
+	}
 	w.String(v.Reading)
-	w.Key("output")
 	w.String(v.Output)
-	w.Key("log")
 	w.String(v.Log)
-	w.Key("checkLog")
 	w.String(v.CheckLog)
-	w.Key("instructions")
-	w.Open('[')
+	w.Int(len(v.Instructions))
 	for i := range v.Instructions {
 		v.Instructions[i].write(w)
 	}
-	w.Close(']')
-	w.Key("instructionCount")
 	w.Int(v.InstructionCount)
-	w.Key("codeSize")
 	w.Int(v.CodeSize)
-	w.Key("checks")
-	w.Open('[')
+	w.Int(len(v.Checks))
 	for i := range v.Checks {
 		v.Checks[i].write(w)
 	}
-	w.Close(']')
-	w.Key("inline")
 	w.Bool(v.Inline)
-	w.Key("problems")
-	w.Open('[')
+	w.Int(len(v.Problems))
 	for i := range v.Problems {
 		v.Problems[i].write(w)
 	}
-	w.Close(']')
-	w.Key("problemCount")
 	w.Int(v.ProblemCount)
-	w.Close('}')
 }
 
 func (v *RunTestRequest) read(r *wire.Reader) {
@@ -1570,22 +1046,12 @@ func (v *RunTestRequest) read(r *wire.Reader) {
 }
 
 func (v *RunTestResponse) write(w *wire.Writer) {
-	if v == nil {
-		w.Null()
-		return
-	}
-	w.Open('{')
-	w.Key("lines")
-	w.Open('[')
+	w.Int(len(v.Lines))
 	for i := range v.Lines {
 		v.Lines[i].write(w)
 	}
-	w.Close(']')
-	w.Key("selected")
 	w.Int(v.Selected)
-	w.Key("run")
 	v.Run.write(w)
-	w.Close('}')
 }
 
 func (v *ScriptRequest) read(r *wire.Reader) {
@@ -1600,14 +1066,7 @@ func (v *ScriptRequest) read(r *wire.Reader) {
 }
 
 func (v *ScriptResponse) write(w *wire.Writer) {
-	if v == nil {
-		w.Null()
-		return
-	}
-	w.Open('{')
-	w.Key("script")
 	w.String(v.Script)
-	w.Close('}')
 }
 
 func (v *SearchMnemonicsRequest) read(r *wire.Reader) {
@@ -1626,18 +1085,10 @@ func (v *SearchMnemonicsRequest) read(r *wire.Reader) {
 }
 
 func (v *SearchMnemonicsResponse) write(w *wire.Writer) {
-	if v == nil {
-		w.Null()
-		return
-	}
-	w.Open('{')
-	w.Key("mnemonics")
-	w.Open('[')
+	w.Int(len(v.Mnemonics))
 	for i := range v.Mnemonics {
 		w.String(v.Mnemonics[i])
 	}
-	w.Close(']')
-	w.Close('}')
 }
 
 func (v *ShareRequest) read(r *wire.Reader) {
@@ -1656,20 +1107,10 @@ func (v *ShareRequest) read(r *wire.Reader) {
 }
 
 func (v *ShareResponse) write(w *wire.Writer) {
-	if v == nil {
-		w.Null()
-		return
-	}
-	w.Open('{')
-	w.Key("markdown")
 	w.String(v.Markdown)
-	w.Key("test")
 	v.Test.write(w)
-	w.Key("noTest")
 	w.String(v.NoTest)
-	w.Key("snippet")
 	w.String(v.Snippet)
-	w.Close('}')
 }
 
 func (v *ShareTestRequest) read(r *wire.Reader) {
@@ -1688,18 +1129,9 @@ func (v *ShareTestRequest) read(r *wire.Reader) {
 }
 
 func (v *ShareTestResponse) write(w *wire.Writer) {
-	if v == nil {
-		w.Null()
-		return
-	}
-	w.Open('{')
-	w.Key("markdown")
 	w.String(v.Markdown)
-	w.Key("test")
 	v.Test.write(w)
-	w.Key("snippet")
 	w.String(v.Snippet)
-	w.Close('}')
 }
 
 func (v *Span) read(r *wire.Reader) {
@@ -1716,16 +1148,8 @@ func (v *Span) read(r *wire.Reader) {
 }
 
 func (v *Span) write(w *wire.Writer) {
-	if v == nil {
-		w.Null()
-		return
-	}
-	w.Open('{')
-	w.Key("from")
 	w.Int(v.From)
-	w.Key("to")
 	w.Int(v.To)
-	w.Close('}')
 }
 
 func (v *SplitRequest) read(r *wire.Reader) {
@@ -1740,48 +1164,21 @@ func (v *SplitRequest) read(r *wire.Reader) {
 }
 
 func (v *SplitResponse) write(w *wire.Writer) {
-	if v == nil {
-		w.Null()
-		return
-	}
-	w.Open('{')
-	w.Key("input")
 	v.Input.write(w)
-	w.Key("refusal")
 	w.String(v.Refusal)
-	w.Close('}')
 }
 
 func (v *Switch) write(w *wire.Writer) {
-	if v == nil {
-		w.Null()
-		return
-	}
-	w.Open('{')
-	w.Key("on")
 	w.Bool(v.On)
-	w.Key("default")
 	w.Bool(v.Default)
-	w.Key("fixed")
 	w.Bool(v.Fixed)
-	w.Close('}')
 }
 
 func (v *Target) write(w *wire.Writer) {
-	if v == nil {
-		w.Null()
-		return
-	}
-	w.Open('{')
-	w.Key("gpu")
 	w.String(v.GPU)
-	w.Key("features")
 	w.String(v.Features)
-	w.Key("wave32")
 	v.Wave32.write(w)
-	w.Key("true16")
 	v.True16.write(w)
-	w.Close('}')
 }
 
 func (v *TestInput) read(r *wire.Reader) {
@@ -1821,28 +1218,16 @@ func (v *TriageRequest) read(r *wire.Reader) {
 }
 
 func (v *TriageResponse) write(w *wire.Writer) {
-	if v == nil {
-		w.Null()
-		return
-	}
-	w.Open('{')
-	w.Key("verdict")
 	w.String(string(v.Verdict))
-	w.Key("summary")
 	w.String(v.Summary)
-	w.Key("notes")
-	w.Open('[')
+	w.Int(len(v.Notes))
 	for i := range v.Notes {
 		w.String(v.Notes[i])
 	}
-	w.Close(']')
-	w.Key("tests")
-	w.Open('[')
+	w.Int(len(v.Tests))
 	for i := range v.Tests {
 		v.Tests[i].write(w)
 	}
-	w.Close(']')
-	w.Close('}')
 }
 
 func (v *UpdateTestRequest) read(r *wire.Reader) {
@@ -1861,12 +1246,5 @@ func (v *UpdateTestRequest) read(r *wire.Reader) {
 }
 
 func (v *UpdateTestResponse) write(w *wire.Writer) {
-	if v == nil {
-		w.Null()
-		return
-	}
-	w.Open('{')
-	w.Key("rewrite")
 	v.Rewrite.write(w)
-	w.Close('}')
 }

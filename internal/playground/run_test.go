@@ -1,8 +1,8 @@
 package playground
 
 import (
+	"bytes"
 	"encoding/base64"
-	"encoding/json"
 	"reflect"
 	"slices"
 	"strings"
@@ -90,34 +90,18 @@ func TestProblemsAreBounded(t *testing.T) {
 func TestHandle(t *testing.T) {
 	const request = `{"input":{"mode":"assemble","source":"s_endpgm ; \"é\"\n","checks":"CHECK: s_nop",` +
 		`"flags":{"mcpu":"gfx1100"},"errors":false,"files":[{"name":"a","text":""},{"name":"b"}]}}`
-	answer, ok := Handle("run", []byte(request))
-	var got RunResponse
-	if err := json.Unmarshal(answer, &got); !ok || err != nil {
-		t.Fatalf("%v, %v: %s", ok, err, answer)
-	}
-	if got.Verdict != Fail || got.Target.GPU != "gfx1100" || got.Instructions[0].Source != (Span{0, 8}) || got.Checks[0].Failure == nil {
-		t.Errorf("got %s", answer)
+	answer := Handle("run", request)
+	if answer == nil || !bytes.HasPrefix(answer.Text, []byte("fail1 of 1 check")) || !bytes.HasPrefix(answer.Numbers, []byte{2 * 4, 2 * 12}) {
+		t.Fatalf("got %q", answer)
 	}
 	for length := range len(request) {
-		if _, ok := Handle("run", []byte(request[:length])); ok {
+		if Handle("run", request[:length]) != nil {
 			t.Errorf("took %s", request[:length])
 		}
 	}
 	for operation, request := range map[string]string{"walk": "{}", "run": `{"other":1}`} {
-		if _, ok := Handle(operation, []byte(request)); ok {
+		if Handle(operation, request) != nil {
 			t.Errorf("took %s %s", operation, request)
-		}
-	}
-}
-
-func TestTargetDefaults(t *testing.T) {
-	for flags, want := range map[Flags]Target{
-		{Mcpu: "gfx1100"}:                        {"gfx1100", "", Switch{On: true, Default: true}, Switch{On: true, Default: true}},
-		{Mcpu: "gfx1200", Mattr: "+real-true16"}: {"gfx1200", "+real-true16", Switch{On: true, Default: true}, Switch{On: true}},
-		{Mcpu: "gfx1100", MC: "--mcpu=tahiti"}:   {"gfx600", "", Switch{Fixed: true}, Switch{Fixed: true}},
-	} {
-		if got := Run(&RunRequest{Input{Mode: assembleMode, Flags: flags}}).Target; *got != want {
-			t.Errorf("%v: %v", flags, got)
 		}
 	}
 }

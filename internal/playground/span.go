@@ -47,11 +47,14 @@ func (m *spanMap) afterMarkOf(pageText string) *spanMap {
 }
 
 func isASCII(text []byte) bool {
-	var bits byte
-	for _, c := range text {
-		bits |= c
+	var bits uint64
+	for ; len(text) >= 8; text = text[8:] {
+		bits |= textfile.Word(text)
 	}
-	return bits < 0x80
+	for _, c := range text {
+		bits |= uint64(c)
+	}
+	return bits&0x8080808080808080 == 0
 }
 
 // utf16Length counts a character at its first byte, so text may be cut anywhere.

@@ -109,8 +109,8 @@ test("memory stays flat over 1,000 edits", async ({ page, context }) => {
   test.setTimeout(600_000);
   await page.addInitScript(() => {
     self.Worker = class extends Worker {
-      constructor(url: string | URL) {
-        super(url);
+      constructor(url: string | URL, options?: WorkerOptions) {
+        super(url, options);
         this.addEventListener("message", ({ data }) => Object.assign(self, { engineMemory: data.memory }));
       }
     };

@@ -54,19 +54,18 @@ async function assemble(page: Page): Promise<number> {
   const request = JSON.stringify({ input: { mode: "assemble", source: input(`${mcpu}.s`), flags } });
   const { times, start } = await page.evaluate(
     async (given) => {
-      const thread = new Worker(`../${given.worker}`);
-      thread.postMessage({ module: await WebAssembly.compileStreaming(fetch(`../${given.engine}`)) });
+      const thread = new Worker(`../${given.worker}`, { name: new URL(`../${given.engine}`, location.href).href });
+      const reply = () => new Promise<MessageEvent>((resolve) => thread.addEventListener("message", resolve));
+      await reply();
       const times: number[] = [];
       let start = "";
       for (let run = 0; run < given.runs; run++) {
         const request = new TextEncoder().encode(given.request);
         const before = performance.now();
-        const { data } = await new Promise<MessageEvent>((resolve) => {
-          thread.onmessage = resolve;
-          thread.postMessage({ operation: "run", request }, [request.buffer]);
-        });
+        thread.postMessage({ operation: "run", request }, [request.buffer]);
+        const { data } = await reply();
         times.push(performance.now() - before);
-        start = data.failure ?? new TextDecoder().decode(data.response.subarray(0, 200));
+        start = data.failure ?? new TextDecoder().decode(data.response.text.subarray(0, 200));
       }
       thread.terminate();
       return { times, start };

@@ -78,25 +78,26 @@ func (r *Reader) Int() int {
 // String reads a string. Half of a surrogate pair becomes U+FFFD, which is as wide.
 func (r *Reader) String() string {
 	r.Open('"')
-	var text []byte
-	for {
-		rest, i := r.rest, 0
-		for i < len(rest) && rest[i] != '"' && rest[i] != '\\' {
-			i++
+	var text strings.Builder
+	for quote := -1; ; {
+		rest := r.rest
+		if quote < 0 { // it was escaped, or has not been looked for
+			if quote = strings.IndexByte(rest, '"'); quote < 0 {
+				r.Reject()
+				return ""
+			}
+			text.Grow(quote)
 		}
-		if i == len(rest) {
-			r.Reject()
-			return ""
+		i := strings.IndexByte(rest[:quote], '\\')
+		if i < 0 {
+			text.WriteString(rest[:quote])
+			r.rest = rest[quote+1:]
+			return text.String()
 		}
 		r.rest = rest[i+1:]
-		switch {
-		case rest[i] == '\\':
-			text = utf8.AppendRune(append(text, rest[:i]...), r.escape())
-		case text == nil:
-			return rest[:i]
-		default:
-			return string(append(text, rest[:i]...))
-		}
+		text.WriteString(rest[:i])
+		text.WriteRune(r.escape())
+		quote -= len(rest) - len(r.rest)
 	}
 }
 

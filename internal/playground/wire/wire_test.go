@@ -16,12 +16,6 @@ func FuzzString(f *testing.F) {
 		if !utf8.ValidString(text) {
 			return
 		}
-		var w Writer
-		var back string
-		w.String(text)
-		if err := json.Unmarshal(w.Bytes(), &back); err != nil || back != text {
-			t.Errorf("wrote %q as %s", text, w.Bytes())
-		}
 		quoted, _ := json.Marshal(text)
 		if r := NewReader(string(quoted)); r.String() != text || !r.Valid() {
 			t.Errorf("misread %s", quoted)
@@ -32,5 +26,20 @@ func FuzzString(f *testing.F) {
 func TestLoneSurrogate(t *testing.T) {
 	if got := NewReader(`"a\ud83cb"`).String(); got != "a\ufffdb" {
 		t.Errorf("got %q", got)
+	}
+}
+
+// site/src/engine/wire.ts reads these.
+func TestWriter(t *testing.T) {
+	var w Writer
+	for _, number := range []int{0, -1, 63, 64, -65, 1 << 40} {
+		w.Int(number)
+	}
+	w.Bool(true)
+	w.String("é")
+	w.String("")
+	const numbers = "\x00\x01\x7e\x80\x01\x81\x01\x80\x80\x80\x80\x80\x40" + "\x02" + "\x04\x00"
+	if string(w.Numbers) != numbers || string(w.Text) != "é" {
+		t.Errorf("wrote %q and %q", w.Numbers, w.Text)
 	}
 }

@@ -81,15 +81,21 @@ export function fieldEditor(app: App, until: AbortSignal, options: FieldEditorOp
   const { field } = options;
   let text = store.state[field] ?? "";
   const report = EditorView.updateListener.of(({ state, docChanged, selectionSet }) => {
-    if (!docChanged && !selectionSet) return;
-    if (docChanged) text = state.doc.toString();
-    const { head } = state.selection.main;
-    const line = field === "source" ? String(state.doc.lineAt(head).number) : store.state.line;
-    store.update({ [field]: text, line });
-    if (field === "source") app.cursor.set(head);
+    if (field === "source" && (docChanged || selectionSet)) app.cursor.set(state.selection.main.head);
   });
   const view = new EditorView({
     doc: text,
+    // The store hears first, so that the engine is at work while the editor redraws.
+    dispatchTransactions(transactions, view) {
+      const { doc, selection } = transactions.at(-1)?.state ?? view.state;
+      const docChanged = transactions.some((transaction) => transaction.docChanged);
+      if (docChanged) text = doc.toString();
+      if (docChanged || transactions.some((transaction) => transaction.selection)) {
+        const line = field === "source" ? String(doc.lineAt(selection.main.head).number) : store.state.line;
+        store.update({ [field]: text, line });
+      }
+      view.update(transactions);
+    },
     extensions: [
       options.extensions,
       basics(options.label, options.syntax),

@@ -31,6 +31,12 @@ function cells(one: Instruction, value: string): HTMLElement[] {
   ];
 }
 
+/** Each answer has new instructions, but most look as before, and their lines need not be drawn again. */
+function looksSame(a: Instruction, b: Instruction): boolean {
+  const keys = ["offset", "bytes", "text", "expanded", "unresolved"] as const;
+  return keys.every((key) => a[key] === b[key]);
+}
+
 class LineMarker extends GutterMarker {
   constructor(
     private readonly first: Instruction,
@@ -43,7 +49,9 @@ class LineMarker extends GutterMarker {
 
   override eq(other: LineMarker): boolean {
     const { first, all, value, open } = this;
-    return first === other.first && all.length === other.all.length && value === other.value && open === other.open;
+    return (
+      looksSame(first, other.first) && all.length === other.all.length && value === other.value && open === other.open
+    );
   }
 
   override toDOM(): Node {

@@ -1,4 +1,4 @@
-import { type Action, type Diagnostic, setDiagnostics } from "@codemirror/lint";
+import { type Action, type Diagnostic, diagnosticCount, setDiagnostics } from "@codemirror/lint";
 import type { EditorState, TransactionSpec } from "@codemirror/state";
 import type { Pane, Problem, Repair } from "../engine/protocol.gen";
 import { clamp } from "./editor";
@@ -27,5 +27,6 @@ export function showProblems(state: EditorState, pane: Pane, problems: readonly 
         actions: repair ? [repairAction(state, repair)] : [],
       }),
     );
-  return setDiagnostics(state, diagnostics);
+  // The first call sets the editor up anew, which the first answer need not wait for.
+  return diagnostics.length > 0 || diagnosticCount(state) > 0 ? setDiagnostics(state, diagnostics) : {};
 }

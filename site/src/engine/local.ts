@@ -1,6 +1,8 @@
 import { type Engine, EngineFault, messageOf, type Operation, Superseded } from "./engine";
-import type { FromWorker, ToWorker } from "./messages";
-import { extraOperations, type Operations } from "./protocol.gen";
+import type { FromWorker } from "./messages";
+import { extraOperations, type Operations, responseReaders } from "./protocol.gen";
+import { Thread } from "./thread";
+import { type Packed, Reader } from "./wire";
 
 /** A superseded call may run this long, in ms, before a new Worker is the quicker way on. */
 const grace = 400;
@@ -18,18 +20,9 @@ interface Call {
   reject(error: Error): void;
 }
 
-async function compileEngine(path: string): Promise<WebAssembly.Module> {
-  const response = await fetch(path);
-  if (!response.ok) throw new Error(`the server answered ${response.status}`);
-  // Streaming needs the right MIME type, which a plain server may not send.
-  return response.headers.get("Content-Type") === "application/wasm"
-    ? WebAssembly.compileStreaming(response)
-    : WebAssembly.compile(await response.arrayBuffer());
-}
-
 /** The engine is two wasm modules, each in its own Worker. A module is fetched when it is first called. */
 export class LocalEngine implements Engine {
-  private readonly first = new ModuleRunner(ENGINE_PATH);
+  private readonly first = new ModuleRunner(ENGINE_PATH, window.earlyThread);
   private readonly extra = new ModuleRunner(EXTRA_PATH);
 
   call<Name extends Operation>(operation: Name, request: Operations[Name]["request"], lane?: string) {
@@ -39,14 +32,20 @@ export class LocalEngine implements Engine {
 
 /** Runs calls in a Worker, one at a time. It replaces a Worker that dies, overruns or works in vain. */
 class ModuleRunner implements Engine {
-  private module: Promise<WebAssembly.Module> | undefined;
-  private worker: Worker | undefined;
+  private module: WebAssembly.Module | undefined;
+  private thread: Thread | undefined;
+  private loaded = false;
   private queue: Call[] = [];
   private running: Call | undefined;
   private runningSince = 0;
+  private timeLimit = 0;
+  private superseded = false;
   private timers: number[] = [];
 
-  constructor(private readonly path: string) {}
+  constructor(
+    private readonly path: string,
+    private early?: Thread,
+  ) {}
 
   call<Name extends Operation>(operation: Name, request: Operations[Name]["request"], lane?: string) {
     return new Promise<Operations[Name]["response"]>((resolve, reject) => {
@@ -62,63 +61,69 @@ class ModuleRunner implements Engine {
     if (this.running?.lane !== lane) return;
     this.running.reject(new Superseded());
     this.running.lane = undefined;
-    const wait = this.runningSince + grace - performance.now();
-    if (this.runningSince) this.timers.push(setTimeout(() => this.finish({ retire: true }), wait));
-    else this.running.request = undefined;
+    this.superseded = true;
+    if (this.loaded) this.abandonAfterGrace();
   }
 
-  private async startNext(): Promise<void> {
+  private abandonAfterGrace(): void {
+    const wait = this.runningSince + grace - performance.now();
+    this.timers.push(setTimeout(() => this.finish({ retire: true }), wait));
+  }
+
+  private startNext(): void {
     const call = this.running ? undefined : this.queue.shift();
     if (!call) return;
-    this.running = call;
-    this.runningSince = 0;
+    [this.running, this.superseded] = [call, false];
     try {
-      const worker = this.worker ?? (await this.startWorker());
-      if (this.running !== call) return;
-      // It was superseded while the engine loaded.
-      if (call.request === undefined) this.finish({ retire: false });
-      else this.send(worker, call);
+      const request = new TextEncoder().encode(JSON.stringify(call.request));
+      this.timeLimit = baseTimeLimit + timeLimitPerMegabyte * Math.floor(request.length / 2 ** 20);
+      const isNew = !this.thread;
+      this.thread ??= this.early ?? new Thread(this.module ?? this.path);
+      this.early = undefined;
+      this.thread.post({ operation: call.operation, request });
+      if (isNew) this.thread.listen((message) => this.receive(message));
+      else this.startClock();
     } catch (error) {
-      this.module = undefined;
-      if (this.running !== call) return;
-      // The waiting calls share this failure; a later one tries again.
-      const fault = new EngineFault(`The engine did not load: ${messageOf(error)}. Your text is safe.`);
-      for (const waiting of this.queue.splice(0)) waiting.reject(fault);
-      this.fail(fault.message);
+      this.failToLoad(messageOf(error));
     }
   }
 
-  private async startWorker(): Promise<Worker> {
-    this.module ??= compileEngine(this.path);
-    const worker = new Worker(WORKER_PATH);
-    this.worker = worker;
-    worker.onmessage = ({ data }: MessageEvent<FromWorker>) => {
-      if (worker === this.worker) this.receive(data);
-    };
-    worker.onerror = () => {
-      if (worker === this.worker) this.fail("The engine did not load. Your text is safe; try reloading the page.");
-    };
-    worker.postMessage({ module: await this.module } satisfies ToWorker);
-    return worker;
-  }
-
-  private send(worker: Worker, { operation, request: value }: Call): void {
-    const request = new TextEncoder().encode(JSON.stringify(value));
-    const limit = baseTimeLimit + timeLimitPerMegabyte * Math.floor(request.length / 2 ** 20);
-    const overrun = `The engine was stopped at its time limit of ${limit / 1000} seconds, and restarted. Your text is safe.`;
+  /** A call's time counts from when the engine has loaded. */
+  private startClock(): void {
+    const overrun = `The engine was stopped at its time limit of ${this.timeLimit / 1000} seconds, and restarted. Your text is safe.`;
     this.runningSince = performance.now();
-    this.timers.push(setTimeout(() => this.fail(overrun), limit));
-    worker.postMessage({ operation, request } satisfies ToWorker, [request.buffer]);
+    this.timers.push(setTimeout(() => this.fail(overrun), this.timeLimit));
+    if (this.superseded) this.abandonAfterGrace();
   }
 
-  private receive(answer: FromWorker): void {
+  private receive(message: FromWorker): void {
+    if ("loaded" in message) {
+      [this.module, this.loaded] = [message.loaded, true];
+      this.startClock();
+    } else if ("notLoaded" in message) {
+      this.failToLoad(message.notLoaded);
+    } else {
+      this.answer(message);
+    }
+  }
+
+  private answer(message: { response: Packed; memory: number } | { failure: string }): void {
     try {
-      if ("failure" in answer) throw new Error(answer.failure);
-      this.running?.resolve(JSON.parse(new TextDecoder().decode(answer.response)));
-      this.finish({ retire: answer.memory > memoryToRetireAt });
+      if ("failure" in message) throw new Error(message.failure);
+      if (this.running && !this.superseded) {
+        this.running.resolve(responseReaders[this.running.operation](new Reader(message.response)));
+      }
+      this.finish({ retire: message.memory > memoryToRetireAt });
     } catch (error) {
       this.fail(`The engine stopped (${messageOf(error)}), and was restarted. Your text is safe.`);
     }
+  }
+
+  /** The waiting calls share this failure; a later one tries again. */
+  private failToLoad(cause: string): void {
+    const message = `The engine did not load: ${cause}. Your text is safe.`;
+    for (const waiting of this.queue.splice(0)) waiting.reject(new EngineFault(message));
+    this.fail(message);
   }
 
   /** The failed call is never tried again by itself, so no input can cause a loop. */
@@ -130,8 +135,8 @@ class ModuleRunner implements Engine {
   private finish({ retire }: { retire: boolean }): void {
     for (const timer of this.timers.splice(0)) clearTimeout(timer);
     if (retire) {
-      this.worker?.terminate();
-      this.worker = undefined;
+      this.thread?.stop();
+      [this.thread, this.loaded] = [undefined, false];
     }
     this.running = undefined;
     this.startNext();

@@ -12,14 +12,18 @@ export const outputPanel: Panel = {
   label: "Output",
   mount(app, until) {
     const listing = new Viewer("Standard output", assemblySyntax, until, [lineNumbers(), linking(app, "output")]);
-    const log = new Viewer("Standard error", logSyntax, until);
-    const logBox = h("div", { class: "stream" }, log.view.dom);
+    const logBox = h("div", { class: "stream" });
+    let log: Viewer | undefined;
     app.outcome.watch((outcome) => {
       const { output = "", log: messages = "" } = outcome?.run ?? {};
       listing.show(output);
       // With 2>&1 the messages are in the output already.
       logBox.hidden = output.startsWith(messages);
-      log.show(logBox.hidden ? "" : messages);
+      if (!log && !logBox.hidden) {
+        log = new Viewer("Standard error", logSyntax, until);
+        logBox.append(log.view.dom);
+      }
+      log?.show(logBox.hidden ? "" : messages);
     }, until);
     return h("div", { class: "streams" }, h("div", { class: "stream" }, listing.view.dom), logBox);
   },

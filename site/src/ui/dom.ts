@@ -31,3 +31,11 @@ export function rove(event: KeyboardEvent, items: HTMLElement[], axis: "row" | "
   item?.focus();
   return item;
 }
+
+/** Waits until what has been drawn so far is on screen. A hidden page paints nothing, so that wait has an end. */
+export function afterPaint(): Promise<void> {
+  return new Promise((resolve) => {
+    requestAnimationFrame(() => setTimeout(resolve));
+    setTimeout(resolve, 200);
+  });
+}

@@ -2,7 +2,7 @@ import type { App } from "../app";
 import type { Control, GPU, Switch } from "../engine/protocol.gen";
 import { modeOf } from "../modes";
 import { flagsOf, sameContent } from "../state/state";
-import { h } from "./dom";
+import { afterPaint, h } from "./dom";
 
 /** The GPU, wave size and True16 controls. They show what the flags come to, typed ones included. */
 export function targetControls(app: App): HTMLElement {
@@ -39,6 +39,7 @@ export function targetControls(app: App): HTMLElement {
 
   let asked = false;
   async function listGPUs(): Promise<void> {
+    await afterPaint();
     const { families } = await app.engine.call("listTargets", {});
     gpu.append(...families.map(({ name, gpus }) => h("optgroup", { label: name }, ...gpus.map(gpuOption))));
     draw();

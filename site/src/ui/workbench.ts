@@ -8,6 +8,9 @@ import { splitPanes } from "./splitter";
 
 const heldBack = "This tab stopped during its last run, so the text has not been run again. Edit it, or try again.";
 
+/** An earlier answer fades after this long, in ms. A quicker new one neither flickers nor restyles the page. */
+const fadeAfter = 120;
+
 /** Shows the current mode's view, and has it evaluated after every edit. */
 export function workbench(app: App): HTMLElement {
   const element = h("div", { class: "workbench" });
@@ -33,14 +36,12 @@ export function workbench(app: App): HTMLElement {
     const retry = { label: "Try again", run: () => mounted && evaluate(mounted.view) };
     const tooLarge = oversize(app.store.state);
     app.pending.set(true);
+    const refusal = holdsBack ? heldBack : tooLarge;
+    holdsBack = false;
     let outcome: Outcome;
     try {
-      if (holdsBack) {
-        holdsBack = false;
-        throw new Error(heldBack);
-      }
-      if (tooLarge) throw new Error(tooLarge);
-      outcome = await view.evaluate(app.store.state);
+      // Even a refusal is awaited: the editor that was typed in takes no changes until this returns.
+      outcome = await (refusal ? Promise.reject(new Error(refusal)) : view.evaluate(app.store.state));
       if (evaluation !== evaluations) return;
       app.notices.dismiss("engine");
       outcome.draw?.();
@@ -60,7 +61,12 @@ export function workbench(app: App): HTMLElement {
     if (mounted && change.cause === "view") return;
     evaluate(mounted?.mode === mode && change.cause === "edit" ? mounted.view : mount(mode));
   });
-  app.pending.watch((pending) => document.body.classList.toggle("stale", pending));
+  let fading: number | undefined;
+  app.pending.watch((pending) => {
+    clearTimeout(fading);
+    if (pending) fading = setTimeout(() => document.body.classList.add("stale"), fadeAfter);
+    else document.body.classList.remove("stale");
+  });
   if (!app.options.embedded) {
     app.pending.watch(markRunning);
     addEventListener("pagehide", () => markRunning(false));

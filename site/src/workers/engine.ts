@@ -1,10 +1,13 @@
 import "go-wasm-exec";
+import { messageOf } from "../engine/engine";
 import type { FromWorker, ToWorker } from "../engine/messages";
+import type { Packed } from "../engine/wire";
 
 declare const self: DedicatedWorkerGlobalScope & {
   Go: new () => { importObject: WebAssembly.Imports; exit(code: number): void; run(i: WebAssembly.Instance): unknown };
   fs: { writeSync(descriptor: number, data: Uint8Array): number };
-  wavecheck(operation: string, request: Uint8Array): Uint8Array | null | undefined;
+  wavecheck(operation: string, request: Uint8Array): Packed | null | undefined;
+  wavecheckIdle(): void;
 };
 
 /** The start of what Go printed, which it only does as it dies. */
@@ -14,29 +17,65 @@ self.fs.writeSync = (_descriptor, data) => {
   return data.length;
 };
 
-async function start(module: WebAssembly.Module): Promise<WebAssembly.Memory> {
+const reply = (message: FromWorker, transfer: Transferable[] = []) => self.postMessage(message, transfer);
+
+async function compile(address: string): Promise<WebAssembly.Module> {
+  const response = await fetch(address);
+  if (!response.ok) throw new Error(`the server answered ${response.status}`);
+  // Streaming needs the right MIME type, which a plain server may not send.
+  return response.headers.get("Content-Type") === "application/wasm"
+    ? WebAssembly.compileStreaming(response)
+    : WebAssembly.compile(await response.arrayBuffer());
+}
+
+async function load(engine: WebAssembly.Module | string): Promise<WebAssembly.Memory> {
+  const module = typeof engine === "string" ? await compile(engine) : engine;
   const go = new self.Go();
   go.exit = () => {};
   const instance = await WebAssembly.instantiate(module, go.importObject);
   go.run(instance);
+  reply({ loaded: module });
   return instance.exports.mem as WebAssembly.Memory;
 }
 
 let started: Promise<WebAssembly.Memory>;
+/** The timer of work that can wait, and that a call cancels. */
+let idle: number | undefined;
+let called = false;
+/** The garbage is collected once no call has come for this long, in ms, by when the answer has been drawn. */
+const idleAfter = 100;
+
+function start(engine: WebAssembly.Module | string): void {
+  started = load(engine);
+  started.then(
+    () => {
+      if (!called) idle = setTimeout(warmUp);
+    },
+    (error) => reply({ notLoaded: messageOf(error) }),
+  );
+}
+
+/** Browsers compile a function when it is first called, which is best done while the page builds its editors. */
+function warmUp(): void {
+  const source = "v_fma_f32 v0, -v1, s2, 1.5 clamp ; CHECK: v_{{.*}} [[D:v[0-9]+]]";
+  const input = { mode: "assemble", source, flags: { mcpu: "gfx1100" } };
+  self.wavecheck("run", new TextEncoder().encode(JSON.stringify({ input })));
+}
+
+if (self.name) start(self.name);
 
 self.onmessage = async ({ data }: MessageEvent<ToWorker>) => {
-  if ("module" in data) {
-    started = start(data.module);
-    return;
-  }
+  if ("module" in data) return start(data.module);
+  called = true;
+  clearTimeout(idle);
   try {
     const memory = await started;
     const response = self.wavecheck(data.operation, data.request);
     if (!response) throw new Error(`it could not answer "${data.operation}"`);
-    self.postMessage({ response, memory: memory.buffer.byteLength } satisfies FromWorker, [response.buffer]);
+    reply({ response, memory: memory.buffer.byteLength }, [response.numbers.buffer, response.text.buffer]);
+    idle = setTimeout(self.wavecheckIdle, idleAfter);
   } catch (error) {
     if (lastWords) console.error(lastWords);
-    const cause = lastWords.split("\n")[0] || (error instanceof Error ? error.message : String(error));
-    self.postMessage({ failure: cause } satisfies FromWorker);
+    reply({ failure: lastWords.split("\n")[0] || messageOf(error) });
   }
 };

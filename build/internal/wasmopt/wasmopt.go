@@ -1,0 +1,58 @@
+// Package wasmopt rewrites a module from Go's linker into one that does the same, but is smaller and runs faster.
+//
+// Go's back end sends every jump through one table at the top of the function, copies each struct with a
+// call into the browser, and spells out a stack push at every call. The passes here undo those three habits.
+// They know only that back end's idioms, and leave alone or refuse what they do not recognise.
+package wasmopt
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+)
+
+var errLayout = errors.New("the wasm module is not laid out as Go's linker lays it out")
+
+// Optimize rewrites a module, which must have its function names. The result has them only if keepNames is set.
+func Optimize(wasm []byte, keepNames bool) ([]byte, error) {
+	m, err := readModule(wasm)
+	if err != nil {
+		return nil, err
+	}
+	if err := m.replaceRoutines(); err != nil {
+		return nil, err
+	}
+	calls := m.callees()
+	for _, f := range m.functions {
+		if !f.followsGoConvention() {
+			continue
+		}
+		if err := f.optimize(calls); err != nil {
+			return nil, fmt.Errorf("%s: %w", f.name, err)
+		}
+	}
+	m.section(codeSection).body = m.encodeFunctions()
+	data := m.section(dataSection)
+	if data.body = oneSegment(data.body); data.body == nil {
+		return nil, errLayout
+	}
+	if !keepNames {
+		m.sections = slices.DeleteFunc(m.sections, func(s section) bool { return s.id == customSection })
+	}
+	return m.encode(), nil
+}
+
+func (f *function) optimize(calls *callees) error {
+	blocks, err := splitBlocks(f.code[len(loadSP):])
+	if err != nil {
+		return err
+	}
+	for i := range blocks {
+		calls.markEntries(blocks, i)
+	}
+	for _, b := range blocks {
+		b.setCode(simplify(f, calls.shorten(b.code)))
+	}
+	f.code = arrange(f, blocks)
+	return nil
+}
