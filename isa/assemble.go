@@ -2,6 +2,7 @@ package isa
 
 import (
 	"cmp"
+	"strings"
 
 	"github.com/wavecheck/wavecheck/internal/diag"
 	"github.com/wavecheck/wavecheck/isa/internal/bytetext"
@@ -35,9 +36,11 @@ func (t *Target) Assemble(source []byte, options Options) *Result {
 	for _, s := range options.Symbols {
 		config.Definitions = append(config.Definitions, program.Definition(s))
 	}
-	summary := program.Assemble(r.name, string(source), config)
-	r.result.Failed, r.result.MissingIncludes = summary.Failed, summary.MissingIncludes
-	if options.Streams == nil {
+	summary := program.Assemble(r.name, r.asText(source), config)
+	for _, name := range summary.MissingIncludes {
+		r.result.MissingIncludes = append(r.result.MissingIncludes, strings.Clone(name))
+	}
+	if r.result.Failed = summary.Failed; options.Streams == nil {
 		r.result.CodeSize = summary.CodeSize
 	}
 	return r.finish()
@@ -51,7 +54,7 @@ func (t *Target) Disassemble(text []byte, options Options) *Result {
 	if !r.accepts(text) {
 		return r.finish()
 	}
-	size, ok := bytetext.Disassemble(diag.NewSource(r.name, string(text)), bytetext.Config{
+	size, ok := bytetext.Disassemble(diag.NewSource(r.name, r.asText(text)), bytetext.Config{
 		Target:       t.target,
 		Output:       &r.output,
 		Collector:    r.collector(),

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"strconv"
 	"strings"
+	"unsafe"
 
 	"github.com/wavecheck/wavecheck/internal/diag"
 	"github.com/wavecheck/wavecheck/isa/internal/listing"
@@ -55,6 +56,14 @@ func (r *run) accepts(source []byte) bool {
 	r.Diagnostic(diag.Error, message, diag.Range{})
 	r.result.Failed = true
 	return false
+}
+
+// asText returns the source as a string. With Streams, the result keeps no part of it, so it needs no copy.
+func (r *run) asText(source []byte) string {
+	if r.output.Streams != nil {
+		return unsafe.String(unsafe.SliceData(source), len(source))
+	}
+	return string(source)
 }
 
 // expect makes room for what a source of some size usually gives, which saves growing into it.

@@ -14,7 +14,7 @@ import (
 )
 
 func main() {
-	delayFirstCollection()
+	tuneCollector()
 	os.Exit(run(nativeEnv(), os.Args))
 }
 

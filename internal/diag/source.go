@@ -2,10 +2,7 @@
 // "file:line:col: error: message", the source line, and a caret under the place.
 package diag
 
-import (
-	"sort"
-	"strings"
-)
+import "strings"
 
 // Source is a named text. Its line index is built when first needed, so a text
 // without messages costs nothing. The zero Source with Name and Text set is ready.
@@ -13,58 +10,88 @@ type Source struct {
 	Name string
 	Text string
 
-	indexed   bool
-	lineFeeds []int32
-	returns   []int32
-	echoed    int // bytes of long lines printed so far
+	blocks []block
+	echoed int // bytes of long lines printed so far
 }
+
+// block tells of blockSize bytes of the text. An entry for each line could take four times the text's size.
+type block struct {
+	linesBefore int32
+	// lineStart is that of the line at its first byte, and nextBreak the first line end from there on.
+	lineStart, nextBreak int32
+}
+
+const blockSize = 128
 
 // NewSource returns a Source for text.
 func NewSource(name, text string) *Source { return &Source{Name: name, Text: text} }
 
+func (s *Source) blockText(i int) string {
+	return s.Text[min(i*blockSize, len(s.Text)):min((i+1)*blockSize, len(s.Text))]
+}
+
+func firstBreak(text string) int {
+	feed := strings.IndexByte(text, '\n')
+	if feed >= 0 {
+		text = text[:feed]
+	}
+	if at := strings.IndexByte(text, '\r'); at >= 0 {
+		return at
+	}
+	return feed
+}
+
+func lastBreak(text string) int {
+	at := len(text) - 1
+	for at >= 0 && text[at] != '\n' && text[at] != '\r' {
+		at--
+	}
+	return at
+}
+
+// blockAt returns the block that holds an offset, and its text before that.
+func (s *Source) blockAt(offset int) (index int, before string) {
+	if s.blocks == nil {
+		s.index()
+	}
+	offset = max(min(offset, len(s.Text)), 0)
+	return offset / blockSize, s.Text[offset-offset%blockSize : offset]
+}
+
 func (s *Source) index() {
-	if !s.indexed {
-		s.indexed = true
-		s.lineFeeds = offsetsOf(s.Text, "\n")
-		s.returns = offsetsOf(s.Text, "\r")
+	s.blocks = make([]block, len(s.Text)/blockSize+2)
+	for i := range len(s.blocks) - 1 {
+		next := s.blocks[i]
+		next.linesBefore += int32(strings.Count(s.blockText(i), "\n"))
+		if at := lastBreak(s.blockText(i)); at >= 0 {
+			next.lineStart = int32(i*blockSize + at + 1)
+		}
+		s.blocks[i+1] = next
 	}
-}
-
-func offsetsOf(text, char string) []int32 {
-	offsets := make([]int32, strings.Count(text, char))
-	from := 0
-	for i := range offsets {
-		from += strings.IndexByte(text[from:], char[0])
-		offsets[i] = int32(from)
-		from++
+	for i, next := len(s.blocks)-1, len(s.Text); i >= 0; i-- {
+		if at := firstBreak(s.blockText(i)); at >= 0 {
+			next = i*blockSize + at
+		}
+		s.blocks[i].nextBreak = int32(next)
 	}
-	return offsets
-}
-
-// countBefore returns how many of the sorted offsets are less than offset.
-func countBefore(offsets []int32, offset int) int {
-	return sort.Search(len(offsets), func(i int) bool { return int(offsets[i]) >= offset })
 }
 
 // Line returns the number, from 1, of the line that holds offset.
 func (s *Source) Line(offset int) int {
-	s.index()
-	return countBefore(s.lineFeeds, offset) + 1
+	i, before := s.blockAt(offset)
+	return int(s.blocks[i].linesBefore) + strings.Count(before, "\n") + 1
 }
 
 // LineBounds returns the offsets of the line that holds offset, without its end.
 // As in LLVM, a carriage return bounds a line but does not count as one.
 func (s *Source) LineBounds(offset int) (start, end int) {
-	s.index()
-	end = len(s.Text)
-	for _, breaks := range [...][]int32{s.lineFeeds, s.returns} {
-		i := countBefore(breaks, offset)
-		if i > 0 {
-			start = max(start, int(breaks[i-1])+1)
-		}
-		if i < len(breaks) {
-			end = min(end, int(breaks[i]))
-		}
+	i, before := s.blockAt(offset)
+	start, end = int(s.blocks[i].lineStart), int(s.blocks[i+1].nextBreak)
+	if at := lastBreak(before); at >= 0 {
+		start = i*blockSize + at + 1
+	}
+	if at := firstBreak(s.blockText(i)[len(before):]); at >= 0 {
+		end = i*blockSize + len(before) + at
 	}
 	return start, end
 }

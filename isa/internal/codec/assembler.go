@@ -12,27 +12,31 @@ type Assembler struct {
 	// OnRegister, if set, hears of each SGPR, VGPR and AGPR operand. Returning false fails the operand.
 	OnRegister func(file RegFile, first, dwords int) bool
 
-	t         *target.Target
-	available *table.Availability
-	mnemonics map[string]*mnemonic
-	parsers   map[string]parsers
-	p         *syntax.Parser
-	peeked    syntax.Token
-	args      []Arg         // as parsed
-	forms     []*table.Form // scratch for lookUp
-	picks     []int         // for each operand of the form being tried, its index in args or -1
-	in        Inst
+	index
+	p      *syntax.Parser
+	peeked syntax.Token
+	args   []Arg         // as parsed
+	picks  []int         // for each operand of the form being tried, its index in args or -1
+	forms  []*table.Form // scratch for lookUp
+	in     Inst
+}
+
+// index is what an Assembler has gathered from the tables for its target. It holds nothing of any source.
+type index struct {
+	t           *target.Target
+	available   *table.Availability
+	mnemonics   map[string]*mnemonic
+	parsers     map[string]parsers
+	suggestions []suggestion
 }
 
 // NewAssembler returns an assembler for a target. It is not safe for concurrent use.
 func NewAssembler(t *target.Target) *Assembler {
-	if a := spareAssemblers.take(t); a != nil {
-		return a
+	known := spareIndexes.take(t)
+	if known == nil {
+		known = &index{t: t, available: table.AvailabilityFor(&t.Features), mnemonics: map[string]*mnemonic{}, parsers: map[string]parsers{}}
 	}
-	return &Assembler{
-		t: t, available: table.AvailabilityFor(&t.Features), in: Inst{Target: t},
-		mnemonics: map[string]*mnemonic{}, parsers: map[string]parsers{},
-	}
+	return &Assembler{index: *known, in: Inst{Target: t}}
 }
 
 // Assemble reads the operands after a mnemonic, up to the end of the statement. It returns nil after

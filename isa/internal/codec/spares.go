@@ -7,7 +7,7 @@ import (
 	"github.com/wavecheck/wavecheck/isa/internal/target"
 )
 
-// spares keeps the assemblers or decoders that were last released, for what they have indexed of the tables.
+// spares keeps what the last assemblers or decoders have indexed of the tables.
 // For a short input, such as the page's at each keystroke, indexing costs more than the work itself.
 type spares[T any] struct {
 	lock sync.Mutex
@@ -45,13 +45,14 @@ func (s *spares[T]) put(t *target.Target, value *T) {
 }
 
 var (
-	spareAssemblers spares[Assembler]
-	spareDecoders   spares[Decoder]
+	spareIndexes  spares[index]
+	spareDecoders spares[Decoder]
 )
 
 // Release lets a later NewAssembler take over the index. The assembler must not be used again.
 func (a *Assembler) Release() {
-	spareAssemblers.put(a.t, &Assembler{t: a.t, available: a.available, mnemonics: a.mnemonics, parsers: a.parsers, in: Inst{Target: a.t}})
+	known := a.index
+	spareIndexes.put(a.t, &known)
 }
 
 // Release lets a later NewDecoder take over the index. The decoder and its instruction must not be used again.

@@ -1,6 +1,7 @@
 package codec
 
 import (
+	"math/bits"
 	"slices"
 	"strings"
 
@@ -39,18 +40,42 @@ func (a *Assembler) whyUnsupported(m *mnemonic) string {
 
 // similarMnemonics returns the target's mnemonics of the default variant that are within two insertions or deletions.
 func (a *Assembler) similarMnemonics(name string) (similar []string) {
-	for m := range table.Mnemonic(table.NumMnemonics) {
-		if !withinEdits(name, m.String(), 2) {
-			continue
+	const edits = 2
+	if a.suggestions == nil {
+		a.suggestions = suggestionsFor(a.available)
+	}
+	letters := lettersOf(name)
+	for _, s := range a.suggestions {
+		if bits.OnesCount64(letters^s.letters) <= edits && withinEdits(name, s.mnemonic.String(), edits) {
+			similar = append(similar, s.mnemonic.String())
 		}
+	}
+	return similar
+}
+
+type suggestion struct {
+	mnemonic table.Mnemonic
+	letters  uint64
+}
+
+func suggestionsFor(available *table.Availability) (all []suggestion) {
+	for m := range table.Mnemonic(table.NumMnemonics) {
 		for id, end := m.FormIDs(); id < end; id++ {
-			if id.Variant() == table.VariantDefault && a.available[id.Needs()] {
-				similar = append(similar, m.String())
+			if id.Variant() == table.VariantDefault && available[id.Needs()] {
+				all = append(all, suggestion{m, lettersOf(m.String())})
 				break
 			}
 		}
 	}
-	return similar
+	return all
+}
+
+// lettersOf has a bit for each character that occurs an odd number of times. One edit flips one bit.
+func lettersOf(name string) (letters uint64) {
+	for i := range len(name) {
+		letters ^= 1 << (name[i] % 64)
+	}
+	return letters
 }
 
 // withinEdits reports whether so many insertions and deletions can turn x into y.
