@@ -52,6 +52,15 @@ func TestLimitsAreNamed(t *testing.T) {
 	}
 }
 
+func TestNestedRepeatsAreRefusedBeforeTheyRun(t *testing.T) {
+	for _, count := range []string{"1000", "n"} {
+		source := "n = 1000\n" + strings.Repeat(".rept "+count+"\n", 3) + "s_nop 0\n" + strings.Repeat(".endr\n", 3)
+		if result := targetFor(t, "gfx1100").Assemble([]byte(source), isa.Options{}); !result.Failed || len(result.Instructions) > 0 {
+			t.Errorf("a count of %s gave %d instructions", count, len(result.Instructions))
+		}
+	}
+}
+
 func TestMemoryIsBounded(t *testing.T) {
 	if testing.Short() || runtime.GOARCH == "wasm" {
 		t.Skip("this takes hundreds of megabytes")
@@ -74,6 +83,8 @@ func TestLargeInputsWithinTheLimits(t *testing.T) {
 		{"parentheses", ".long " + strings.Repeat("(", 1000) + "7" + strings.Repeat(")", 1000), "\t.long\t7\n"},
 		{"symbols that share others", numbered("s# = s% + s%\n", 60) + "s0 = 1\n.quad s60", "\t.quad\t1152921504606846976\n"},
 		{"counter without a value", "i = start\n" + strings.Repeat("i = i + 1\n", 10_000), ".set i, i+1\n"},
+		{"large count that changes before it is used", "n = 100000000\n.rept 2\nn = 1\n.rept n\n.byte 1\n.endr\n.endr", "\t.byte\t1\n"},
+		{"large count that a macro changes", ".macro m\nn = 1\n.endm\nn = 100000000\n.rept 2\nm\n.rept n\ns_nop 0\n.endr\n.endr", "\ts_nop 0\n"},
 		{"large repeat that is skipped", ".rept 2\n.if 0\n.rept 100000000\n\n.endr\n.endif\n.endr\n.byte 1", "\t.byte\t1\n"},
 		{"empty repeat", ".rept 0x7fffffffffffffff\n.endr\n.byte 1", "\t.byte\t1\n"},
 		{"division that overflows", ".quad 0x8000000000000000 / -1", "\t.quad\t-9223372036854775808\n"},

@@ -6,6 +6,7 @@ import (
 
 	"github.com/wavecheck/wavecheck/internal/cmdline"
 	"github.com/wavecheck/wavecheck/internal/review"
+	"github.com/wavecheck/wavecheck/internal/textfile"
 	"github.com/wavecheck/wavecheck/internal/tool"
 )
 
@@ -44,7 +45,7 @@ func reviewMain(env *tool.Env, args []string) int {
 		report, err = review.Patch(texts[0], options)
 	}
 	switch {
-	case errors.Is(err, review.ErrNoPatch):
+	case errors.Is(err, review.ErrNoPatch), errors.Is(err, textfile.ErrLineEnds):
 		return fileError(files[0], withHint(err, texts[0])).print(env)
 	case err != nil:
 		return fileError(env.Name, err).print(env)

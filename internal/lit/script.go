@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/wavecheck/wavecheck/internal/textfile"
 	"github.com/wavecheck/wavecheck/isa"
 )
 
@@ -186,7 +187,7 @@ func (t *Test) apply(d directive, substitutions *substitutions) string {
 
 func (t *Test) addRun(d directive, substitutions *substitutions) string {
 	if strings.Contains(d.value, "\r") {
-		return "the lines end in a carriage return alone: save the file with LF or CRLF line ends"
+		return textfile.ErrLineEnds.Error()
 	}
 	run := RunLine{Line: d.line, LastLine: d.lastLine, Range: d.place, Text: d.value}
 	command, message := substitutions.expand(d.value, false)

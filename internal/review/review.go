@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/wavecheck/wavecheck/internal/textfile"
 	"github.com/wavecheck/wavecheck/isa"
 )
 
@@ -133,6 +134,9 @@ func IsPatch(text string) bool { return len(readPatch(text)) > 0 }
 
 // Patch reviews a unified diff, whole or as quoted in a mail.
 func Patch(text string, options Options) (*Report, error) {
+	if textfile.HasOnlyReturns(text) {
+		return nil, textfile.ErrLineEnds
+	}
 	diffs := readPatch(text)
 	if len(diffs) == 0 {
 		return nil, ErrNoPatch

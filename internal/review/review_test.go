@@ -8,6 +8,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/wavecheck/wavecheck/internal/textfile"
+
 	"github.com/wavecheck/wavecheck/internal/linediff"
 )
 
@@ -224,6 +226,9 @@ func TestMarkdownKeepsPatchTextInert(t *testing.T) {
 }
 
 func TestTextWithoutAPatch(t *testing.T) {
+	if _, err := Patch("@@ -1 +1 @@\r-s_nop 0\r+s_nop 1\r", Options{}); !errors.Is(err, textfile.ErrLineEnds) {
+		t.Errorf("lines that end in CR gave %v", err)
+	}
 	if _, err := Patch("- one\n+ two\n", Options{}); !errors.Is(err, ErrNoPatch) {
 		t.Errorf("got %v", err)
 	}

@@ -3,6 +3,8 @@ package textfile
 
 import (
 	"bytes"
+	"errors"
+	"strings"
 	"unicode/utf16"
 	"unicode/utf8"
 )
@@ -88,6 +90,15 @@ func Encode(text []byte, encoding Encoding) []byte {
 // among the first 8,000 bytes.
 func IsBinary(text []byte) bool {
 	return bytes.IndexByte(text[:min(len(text), 8000)], 0) >= 0
+}
+
+// ErrLineEnds is for a text that is one long line to whatever reads it line by line.
+var ErrLineEnds = errors.New("the lines end in a carriage return alone: save the file with LF or CRLF line ends")
+
+// HasOnlyReturns reports a text whose lines end in a carriage return alone.
+func HasOnlyReturns(text string) bool {
+	text = strings.TrimRight(text, "\r\n")
+	return strings.Contains(text, "\r") && !strings.Contains(text, "\n")
 }
 
 // Word returns the first eight bytes of a text, for testing them all at once. encoding/binary would bring in reflect.

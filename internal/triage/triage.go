@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/wavecheck/wavecheck/internal/lit"
+	"github.com/wavecheck/wavecheck/internal/textfile"
 	"github.com/wavecheck/wavecheck/isa"
 )
 
@@ -75,6 +76,9 @@ var ErrNoFailure = errors.New("found no failed test: looked for lit's \"TEST 'â€
 
 // Read returns the failures in a log, in order. One that the log repeats is given once.
 func Read(log string) ([]Failure, error) {
+	if textfile.HasOnlyReturns(log) {
+		return nil, textfile.ErrLineEnds
+	}
 	var failures []Failure
 	sections := split(clean(log))
 	detailed, seen := map[string]bool{}, map[string]bool{}

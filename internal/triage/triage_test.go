@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/wavecheck/wavecheck/internal/textfile"
 )
 
 // The logs in testdata were written by LLVM 22's lit.
@@ -198,5 +200,11 @@ func TestAnchorOnAnEmptyLine(t *testing.T) {
 	replay := f.Replay(0)
 	if got := strings.TrimSpace(Text(replay.Checks)); got != "; (added) CHECK: a\n; (added) CHECK-EMPTY:\n; CHECK-NEXT: c" || !replay.Recurs {
 		t.Errorf("got %q, recurs: %v", got, replay.Recurs)
+	}
+}
+
+func TestLinesThatEndInReturns(t *testing.T) {
+	if _, err := Read("-- Testing: 1 tests --\rFAIL: LLVM :: a.s (1 of 1)\r"); !errors.Is(err, textfile.ErrLineEnds) {
+		t.Errorf("got %v", err)
 	}
 }

@@ -14,7 +14,7 @@ type Writer struct {
 
 // grown makes room for n more bytes. append grows a large slice by a quarter, and so copies it many times over.
 func grown(bytes []byte, n int) []byte {
-	return append(make([]byte, 0, 2*(len(bytes)+n)), bytes...)
+	return append(make([]byte, 0, 2*len(bytes)+n+n/4), bytes...)
 }
 
 // Int writes a number.

@@ -3,6 +3,7 @@ package program
 import (
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/wavecheck/wavecheck/isa/internal/syntax"
 )
@@ -48,7 +49,7 @@ func (a *assembler) parseRept(name string) bool {
 		return false
 	}
 	// Refuse a count that is too large before doing any of the work.
-	lines, bytes := strings.Count(m.body, "\n")+nestedLines(m.body), len(m.body)
+	lines, bytes := strings.Count(m.body, "\n")+a.nestedLines(m.body), len(m.body)
 	if !a.spend(pos, count, lines, bytes) {
 		return false
 	}
@@ -61,9 +62,10 @@ func (a *assembler) parseRept(name string) bool {
 }
 
 // nestedLines returns how many lines the repeats inside body are sure to add: those with
-// a number as their count, up to the first thing that might skip some.
-func nestedLines(body string) (total int) {
+// a known count, up to the first thing that might skip some.
+func (a *assembler) nestedLines(body string) (total int) {
 	const most = 1 << 30
+	keepsSymbols := sync.OnceValue(func() bool { return !a.mayAssign(body) })
 	rounds := []int{1} // how often a line at each level is read
 	for line := range strings.Lines(body) {
 		word, operand, _ := strings.Cut(strings.TrimSpace(line), " ")
@@ -71,6 +73,10 @@ func nestedLines(body string) (total int) {
 		switch {
 		case word == ".rept" || word == ".rep":
 			count, _ := strconv.ParseUint(operand, 0, 30)
+			if s := a.Symbols.Find(operand); s != nil && s.Kind == syntax.Variable && s.Value.IsConstant() && keepsSymbols() {
+				value, _ := s.Value.Absolute()
+				count = uint64(min(max(value, 0), most))
+			}
 			rounds = append(rounds, min(rounds[level]*int(count), most))
 		case word == ".endr" && level > 0:
 			rounds = rounds[:level]
@@ -81,6 +87,17 @@ func nestedLines(body string) (total int) {
 		}
 	}
 	return total
+}
+
+// mayAssign reports whether reading body may give a symbol another value. Only plain instructions and repeats cannot.
+func (a *assembler) mayAssign(body string) bool {
+	for word := range strings.FieldsSeq(body) {
+		name := word[:wordEnd(word, 0)]
+		if strings.ContainsAny(word, `=:\"`) || a.macros.find(name) != nil || strings.HasPrefix(name, ".") && name != ".rept" && name != ".rep" && name != ".endr" {
+			return true
+		}
+	}
+	return false
 }
 
 // mayRedirect reports whether a line may change which of the next lines are read.

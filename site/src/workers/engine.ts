@@ -4,7 +4,12 @@ import type { FromWorker, ToWorker } from "../engine/messages";
 import type { Packed } from "../engine/wire";
 
 declare const self: DedicatedWorkerGlobalScope & {
-  Go: new () => { importObject: WebAssembly.Imports; exit(code: number): void; run(i: WebAssembly.Instance): unknown };
+  Go: new () => {
+    importObject: WebAssembly.Imports;
+    env: Record<string, string>;
+    exit(code: number): void;
+    run(instance: WebAssembly.Instance): unknown;
+  };
   fs: { writeSync(descriptor: number, data: Uint8Array): number };
   wavecheck(operation: string, request: Uint8Array): Packed | null | undefined;
   wavecheckIdle(): void;
@@ -32,6 +37,8 @@ async function load(engine: WebAssembly.Module | string): Promise<WebAssembly.Me
   const module = typeof engine === "string" ? await compile(engine) : engine;
   const go = new self.Go();
   go.exit = () => {};
+  // Past this the collector works harder, which keeps the largest inputs well within wasm's 4 GB.
+  go.env.GOMEMLIMIT = "1536MiB";
   const instance = await WebAssembly.instantiate(module, go.importObject);
   go.run(instance);
   reply({ loaded: module });
