@@ -59,6 +59,7 @@ async function start(): Promise<void> {
     h("a", { class: "button", href: "docs/index.html", target: "_blank" }, "Docs"),
   );
   document.querySelector(".toolbar")?.append(modeSwitch(app), targetControls(app), actions);
+  document.querySelector(".font-sample")?.remove();
   document.body.append(main, notices.element, statusBar(app));
   offerUndo(app);
   watchPastes(app);
