@@ -33,6 +33,9 @@ func (t *Target) Assemble(source []byte, options Options) *Result {
 		NoInitialSection:  options.NoInitialSection,
 		Color:             options.Color,
 	}
+	if options.Memo != nil && !options.Fields && options.Streams == nil {
+		config.Memo = &options.Memo.last
+	}
 	for _, s := range options.Symbols {
 		config.Definitions = append(config.Definitions, program.Definition(s))
 	}

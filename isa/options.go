@@ -1,6 +1,10 @@
 package isa
 
-import "io"
+import (
+	"io"
+
+	"github.com/wavecheck/wavecheck/isa/internal/program"
+)
 
 // Options are the rest of llvm-mc's flags. The zero value gives its defaults.
 type Options struct {
@@ -42,10 +46,18 @@ type Options struct {
 	// MaxMacroDepth is how deep macro calls may nest. The default is 20.
 	MaxMacroDepth int
 
+	// Memo, if set, speeds up assembling a source again after an edit. It changes no result,
+	// and is not used with Fields or Streams.
+	Memo *Memo
+
 	// Streams, if set, receive the text as it is made. That is faster and takes less
 	// memory, and the Result then has only Failed and MissingIncludes.
 	Streams *Streams
 }
+
+// Memo holds the instructions of the last source that was assembled with it. The zero Memo is ready.
+// It is not safe for concurrent use.
+type Memo struct{ last program.Memo }
 
 // Symbol is a name for a number.
 type Symbol struct {

@@ -40,6 +40,7 @@ func assembler(c *call) int {
 		return c.lacks("llvm-mc " + command.Unsupported)
 	}
 	c.input, _ = c.open(command.InputFile)
+	command.Options.Memo = c.memo
 	outcome := command.Execute(env)
 	c.Assembly, c.Target = outcome.Result, outcome.Target
 	listing := outcome.Stdout

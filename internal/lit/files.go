@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"github.com/wavecheck/wavecheck/internal/tool"
+
+	"github.com/wavecheck/wavecheck/isa"
 )
 
 // maxFileBytes bounds what the small tools write in one test, since `cat %t %t` doubles it a line.
@@ -105,6 +107,7 @@ func (f *files) env(stage *Stage) *tool.Env {
 // call is one command while it runs.
 type call struct {
 	*StageResult
+	memo                  *isa.Memo
 	files                 *files
 	explain               bool
 	stdin, stdout, stderr *stream

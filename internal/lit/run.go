@@ -45,6 +45,8 @@ type Options struct {
 	WithoutChecks bool
 	// Pasted maps an index of Test.Runs to text. That line runs only its FileCheck stage, on that text.
 	Pasted map[int]string
+	// Memos serve the first llvm-mc commands, one each. They speed up running the test again after an edit.
+	Memos []isa.Memo
 }
 
 // Result is the outcome of a test.
@@ -294,6 +296,9 @@ func (r *runner) runStage(c *call) {
 	case r.WithoutChecks && c.Stage.Tool == "FileCheck":
 		_, c.Status = c.openChecks()
 	default:
+		if c.Stage.Tool == "llvm-mc" && len(r.Memos) > 0 {
+			c.memo, r.Memos = &r.Memos[0], r.Memos[1:]
+		}
 		c.Status = run(c)
 		for range c.Stage.Nots {
 			c.Status = 1 - min(c.Status, 1)

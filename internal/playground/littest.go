@@ -135,6 +135,7 @@ func (in *TestInput) readFile() func(string) ([]byte, error) {
 
 func (in *TestInput) run() *ranTest {
 	t := &ranTest{Test: in.parse(), options: lit.Options{Explain: true, ReadFile: in.readFile(), Pasted: map[int]string{}}}
+	t.options.Memos = memosFor(in.Source)
 	t.result = t.Run(t.options)
 	// Pasted text never hides a line that can run: the RUN lines may have been edited since.
 	for _, output := range in.Outputs {

@@ -2,11 +2,14 @@
 //
 // Each exported function of the form Name(*NameRequest) *NameResponse is an operation
 // that the page can call; "go run ./build protocol" writes both ends of the call.
-// Operations keep no state, so the page may restart the engine at any moment and twenty
-// examples may share one.
+// No answer depends on an earlier call, so the page may restart the engine at any moment and
+// twenty examples may share one. Calls come one at a time.
 package playground
 
-import "github.com/wavecheck/wavecheck/internal/playground/wire"
+import (
+	"github.com/wavecheck/wavecheck/internal/playground/wire"
+	"github.com/wavecheck/wavecheck/isa"
+)
 
 // Handle runs one operation on a request in JSON, and returns the response.
 // It returns nil for an unknown operation or a malformed request.
@@ -24,6 +27,18 @@ func handle(dispatch func(string, *wire.Reader, *wire.Writer) bool, operation, r
 		return nil
 	}
 	return w
+}
+
+// memos spare a keystroke the assembling of every line that it has not changed. A test has one for each llvm-mc.
+var memos [8]isa.Memo
+
+// memosFor returns nil for a source that is too large to keep twice.
+func memosFor(source string) []isa.Memo {
+	const largest = 4 << 20
+	if len(source) > largest {
+		return nil
+	}
+	return memos[:]
 }
 
 // Verdict is the page's answer as a whole.

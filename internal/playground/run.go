@@ -99,6 +99,9 @@ func (r *RunResponse) assemble(p *pipeline, source *spanMap) *spanMap {
 		return nil
 	}
 	r.Target = describeTarget(command.Target)
+	if memos := memosFor(p.Source); memos != nil {
+		command.Options.Memo = &memos[0]
+	}
 	outcome := command.Execute(env)
 	if r.Log = string(outcome.Stderr); outcome.Result == nil {
 		r.refuse(r.Log)

@@ -83,6 +83,8 @@ async function keystroke(page: Page, fields: Record<string, string>, text: strin
   const editor = page.getByRole("textbox").and(page.locator(".cm-content")).first();
   await paste(editor, text);
   await expectVerdict(page, "pass");
+  // A paste has the second module look at the text, which is no part of a keystroke's work.
+  await page.waitForTimeout(2000);
   const times: number[] = [];
   for (let key = 0; key < 3 * runs; key++) {
     await page.evaluate(watchForVerdict);

@@ -221,10 +221,9 @@ func (r *reader) list(in *codec.Inst, at, size int, place diag.Range) {
 	if r.ShowEncoding {
 		r.reencoded = in.AppendBytes(r.reencoded[:0])
 	}
-	line, text := r.Output.Instruction(in, r.reencoded)
-	if r.Collector != nil {
-		r.Collector.Instruction(listing.Entry{
-			Inst: in, Text: text, Code: r.code[at : at+size], Source: place, Listing: line, Section: ".text", Offset: r.size + at,
-		})
+	e := listing.Entry{Inst: in, Code: r.reencoded, Source: place, Section: ".text", Offset: r.size + at}
+	if r.Output.Instruction(&e, r.ShowEncoding); r.Collector != nil {
+		e.Code = r.code[at : at+size]
+		r.Collector.Instruction(e)
 	}
 }

@@ -7,34 +7,36 @@ import (
 	"github.com/wavecheck/wavecheck/isa/internal/codec"
 )
 
-// Instruction lists in. If code is not empty, it is shown as the encoding. While there
-// are no Streams, the results are the place of its first line in Text, and its own text.
-func (o *Output) Instruction(in *codec.Inst, code []byte) (line diag.Range, text []byte) {
+// Instruction lists e, from its Text if it has no Inst. While there are no Streams, it sets e's Listing and Text.
+func (o *Output) Instruction(e *Entry, showEncoding bool) {
 	if o.Discard {
-		return line, nil
+		return
 	}
 	const typicalLine = 256
-	o.Text = Reserve(o.Text, typicalLine)
-	line.Start = len(o.Text)
-	o.Text = in.AppendText(append(o.Text, '\t'))
-	text = o.Text[line.Start+1:]
+	o.Text = append(Reserve(o.Text, typicalLine), '\t')
+	start := len(o.Text)
+	if e.Inst != nil {
+		o.Text = e.Inst.AppendText(o.Text)
+	} else {
+		o.Text = append(o.Text, e.Text...)
+	}
+	e.Text = o.Text[start:]
 	var fixups []codec.Fixup
-	if len(code) > 0 {
-		if fixups = in.Fixups(); len(fixups)+len(o.sourceComments) == 0 {
-			o.openComment(len(text)) // without symbols, each byte is a column
+	if showEncoding {
+		if fixups = e.Fixups; len(fixups)+len(o.sourceComments) == 0 {
+			o.openComment(len(e.Text)) // without symbols, each byte is a column
 		} else {
 			o.StartComment()
 		}
-		o.Text = appendEncoding(o.Text, code, fixups)
+		o.Text = appendEncoding(o.Text, e.Code, fixups)
 	}
-	line.End = len(o.Text)
+	e.Listing = diag.Range{Start: start - 1, End: len(o.Text)}
 	for i, fixup := range fixups {
 		o.Text = append(o.Text, '\n')
 		o.openComment(0)
 		o.Text = appendFixup(o.Text, byte('A'+i), fixup)
 	}
 	o.EndLine()
-	return line, text
 }
 
 // appendEncoding shows each byte, or the letter of the fixup that will supply it.
@@ -83,7 +85,8 @@ func appendFixup(dst []byte, letter byte, f codec.Fixup) []byte {
 
 // Entry describes one instruction to whoever collects them.
 type Entry struct {
-	Inst *codec.Inst
+	Inst   *codec.Inst
+	Fixups []codec.Fixup
 	// Code and Text are valid only during the call that they are passed to. Text is nil
 	// if there is no listing.
 	Code, Text []byte

@@ -86,16 +86,16 @@ func (a *assembler) loseTrack() {
 }
 
 // place gives an instruction its offset, and hands it to the collector.
-func (a *assembler) place(e listing.Entry) {
+func (a *assembler) place(e *listing.Entry) {
 	l, r := &a.layout, a.run()
 	if e.Section, e.Offset = r.name, -1; r.anchored {
 		e.Offset = int(r.size)
 	}
-	for _, f := range e.Inst.Fixups() {
+	for _, f := range e.Fixups {
 		l.fixups = append(listing.Reserve(l.fixups, 1), placedFixup{f, l.instructions, a.here()})
 	}
 	l.instructions++
-	a.Collector.Instruction(e)
+	a.Collector.Instruction(*e)
 	a.advance(int64(len(e.Code)))
 }
 

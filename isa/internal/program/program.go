@@ -27,6 +27,8 @@ type Config struct {
 	Output *listing.Output
 	// Collector may be nil. Offsets and branches are then not worked out.
 	Collector listing.Collector
+	// Memo may be nil. With one, the Collector gets some entries without their Inst.
+	Memo *Memo
 
 	Definitions       []Definition
 	IncludeDirs       []string
@@ -92,6 +94,7 @@ func Assemble(name, source string, config Config) Summary {
 	a.budget.allowFor(source)
 	a.startSections()
 	a.startTarget()
+	a.startMemo()
 	a.Next()
 	for a.Tok.Kind != syntax.EOF && !a.stopped {
 		ok := a.parseStatement()

@@ -4,7 +4,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/wavecheck/wavecheck/isa/internal/listing"
 	"github.com/wavecheck/wavecheck/isa/internal/syntax"
 )
 
@@ -72,30 +71,6 @@ func (a *assembler) parseFirstWord() (string, bool) {
 		return first.Text, true
 	}
 	return a.ParseName()
-}
-
-func (a *assembler) parseInstruction(mnemonic syntax.Token) bool {
-	in := a.encoder.Assemble(a.Parser, mnemonic)
-	end := a.PrevEnd()
-	a.Accept(syntax.EndOfStatement)
-	if in == nil {
-		return false
-	}
-	var shown []byte
-	if a.ShowEncoding || a.Collector != nil {
-		a.code = in.AppendBytes(a.code[:0])
-	}
-	if a.ShowEncoding {
-		shown = a.code
-	}
-	line, text := a.out.Instruction(in, shown)
-	if a.Collector != nil {
-		a.place(listing.Entry{
-			Inst: in, Code: a.code, Text: text, Listing: line,
-			Source: a.origin(mnemonic.Pos, end), Expanded: a.BufferAt(mnemonic.Pos) != a.main,
-		})
-	}
-	return !a.HasError()
 }
 
 // handler parses the rest of a directive. It is given the directive's name.

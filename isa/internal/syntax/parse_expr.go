@@ -144,6 +144,7 @@ func (p *Parser) ParsePrimary() (Expr, bool) {
 		p.Next()
 		return Constant(int64(math.Float64bits(value))), true
 	case Dot:
+		p.Contacts++
 		label := p.Symbols.Temporary()
 		if p.OnDot != nil {
 			p.OnDot(label)
@@ -242,6 +243,7 @@ func (p *Parser) parseSymbolRef() (Expr, bool) {
 			return Expr{}, p.FailAt(variantPos, "invalid variant '"+variant+"'")
 		}
 	}
+	p.Contacts++
 	s := p.Symbols.Named(name)
 	if s.Kind == Variable && s.Value.IsConstant() && specifier == NoSpecifier {
 		return s.Value, true
@@ -261,6 +263,7 @@ func (p *Parser) parseLocalRef(number int64, pos Pos) (Expr, bool) {
 	if direction != "b" && direction != "f" {
 		return Constant(number), true
 	}
+	p.Contacts++
 	label := p.Symbols.LocalRef(number, direction == "b")
 	if direction == "f" {
 		p.Symbols.ForwardRefs = append(p.Symbols.ForwardRefs, ForwardRef{pos, label})

@@ -26,6 +26,8 @@ type Parser struct {
 	FatalWarnings bool
 	// OnDot, if set, defines the label that stands for "." in an expression.
 	OnDot func(label *Symbol)
+	// Contacts counts the references to symbols and the warnings. What is parsed without one depends on its text alone.
+	Contacts int
 
 	lex     lexer
 	buffer  *Buffer
@@ -244,7 +246,7 @@ func (p *Parser) Flush() {
 
 // Warning reports a warning at once.
 func (p *Parser) Warning(pos Pos, message string) {
-	if p.FatalWarnings {
+	if p.Contacts++; p.FatalWarnings {
 		p.Error(pos, message)
 		return
 	}

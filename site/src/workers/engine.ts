@@ -49,8 +49,8 @@ let started: Promise<WebAssembly.Memory>;
 /** The timer of work that can wait, and that a call cancels. */
 let idle: number | undefined;
 let called = false;
-/** The garbage is collected once no call has come for this long, in ms, by when the answer has been drawn. */
-const idleAfter = 100;
+/** After a request of this many bytes, the garbage is collected while the page draws the answer. */
+const worthCollecting = 32_000;
 
 function start(engine: WebAssembly.Module | string): void {
   started = load(engine);
@@ -80,7 +80,7 @@ self.onmessage = async ({ data }: MessageEvent<ToWorker>) => {
     const response = self.wavecheck(data.operation, data.request);
     if (!response) throw new Error(`it could not answer "${data.operation}"`);
     reply({ response, memory: memory.buffer.byteLength }, [response.numbers.buffer, response.text.buffer]);
-    idle = setTimeout(self.wavecheckIdle, idleAfter);
+    if (data.request.length >= worthCollecting) idle = setTimeout(self.wavecheckIdle);
   } catch (error) {
     if (lastWords) console.error(lastWords);
     reply({ failure: lastWords.split("\n")[0] || messageOf(error) });

@@ -1,0 +1,60 @@
+package isa_test
+
+import (
+	"math/rand/v2"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/wavecheck/wavecheck/isa"
+)
+
+// These depend on each other in every way that a Memo could miss.
+var memoLines = []string{
+	"s_endpgm", "s_endpgm 1", "s_nop 1", "s_nop 1+1", "s_nop 1 / 1", "s_nop 1 // one", "s_nop 1; one", "s_nop 1 /* a */ + 2", "s_nop 10",
+	"s_nop 1\r", "s_nop ';'", "s_nop 1/0", "v_mov_b32 v0, 1.5", "v_mov_b32 v77, s41", "v_mov_b32 v0, v1 clamp", "v_mov_b32 v0, foo:1",
+	"v_add_f64 v[0:1], 0.1, v[2:3]", "v_accvgpr_write_b32 a9, v1", "s_load_dwordx4 s[8:11], s[0:1], 0", "s_mov_b32 s0, .",
+	"n = 1", "n = 70", "s_mov_b32 s0, n", "v_mov_b32 v[n], 0", `s_mov_b32 s0, "n"`, "1:", "s_branch 1b", "s_branch 1f", "here: s_branch here",
+	".macro s_nop a\n.byte \\a\n.endm", ".purgem s_nop", ".rept 3\ns_nop \\+\n.endr", ".if n-1\ns_nop 1\n.endif", `.include "other"`, ".section a",
+	".long .kernel.vgpr_count, .kernel.sgpr_count, .kernel.agpr_count", ".amdgpu_hsa_kernel k",
+	".long .amdgcn.next_free_vgpr, .amdgcn.next_free_sgpr", ".set .amdgcn.next_free_vgpr, 0", ".set .amdgcn.next_free_sgpr, unknown",
+}
+
+func TestMemoChangesNoResult(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	targets := []*isa.Target{targetFor(t, "gfx90a"), targetFor(t, "gfx1100")}
+	target, options, memo := targets[0], isa.Options{}, &isa.Memo{}
+	var lines []string
+	for range 3000 {
+		at := random.IntN(len(lines) + 1)
+		removed := min(random.IntN(2+len(lines)/25), len(lines)-at)
+		lines = slices.Replace(lines, at, at+removed, memoLines[random.IntN(len(memoLines))])
+		if random.IntN(20) == 0 {
+			target = targets[random.IntN(4)/3]
+			options = isa.Options{
+				Triple: []string{"", "amdgcn-amd-amdhsa"}[random.IntN(2)], ShowEncoding: random.IntN(4) > 0,
+				NoListing: random.IntN(8) == 0, PreserveComments: random.IntN(8) == 0, NoWarnings: random.IntN(4) == 0,
+				ReadFile: func(string) ([]byte, error) { return []byte("s_nop 1\nv_mov_b32 v9, 0"), nil },
+			}
+		}
+		source := []byte(strings.Join(lines, "\n"))
+		with := options
+		with.Memo = memo
+		if got, want := target.Assemble(source, with), target.Assemble(source, options); !reflect.DeepEqual(got, want) {
+			t.Fatalf("%s\nwith a memo:\n%s%s\nwithout:\n%s%s", source, got.Listing, got.Log, want.Listing, want.Log)
+		}
+	}
+}
+
+// Remembering an instruction allocates, so allocations tell how many were assembled anew.
+func TestMemoSparesUnchangedLines(t *testing.T) {
+	target, options := targetFor(t, "gfx1100"), isa.Options{Memo: &isa.Memo{}}
+	sources, next := []string{numbered("s_nop %\n", 1000), strings.Replace(numbered("s_nop %\n", 1000), "s_nop 5\ns_nop 6\n", "s_endpgm\n", 1)}, 0
+	if allocations := testing.AllocsPerRun(10, func() {
+		next++
+		target.Assemble([]byte(sources[next%2]), options)
+	}); allocations > 200 {
+		t.Errorf("an edit of two lines in 1,000 took %v allocations", allocations)
+	}
+}
