@@ -1,8 +1,8 @@
 //go:build js && wasm
 
 // Command wasm is the engine as the page's Worker runs it. It defines two global functions.
-// wavecheck(operation, request) takes JSON bytes, and returns the two parts of a wire response, or null for
-// a bad request. wavecheckIdle() collects the garbage, so that the next call need not.
+// wavecheck(operation, request) takes the two parts of a wire request, and returns those of the response, or
+// null for a bad request. wavecheckIdle() collects the garbage, so that the next call need not.
 // With the build tag "extra" it has the extra operations in place of the others.
 package main
 
@@ -10,6 +10,8 @@ import (
 	"runtime"
 	"syscall/js"
 	"unsafe"
+
+	"github.com/wavecheck/wavecheck/internal/playground/wire"
 )
 
 func main() {
@@ -32,14 +34,19 @@ func makeRoomFor(request int) {
 }
 
 func call(_ js.Value, args []js.Value) any {
-	makeRoomFor(args[1].Length())
-	request := make([]byte, args[1].Length())
-	js.CopyBytesToGo(request, args[1])
-	response := handle(args[0].String(), unsafe.String(unsafe.SliceData(request), len(request)))
+	numbers, text := fromScript(args[1].Get("numbers")), fromScript(args[1].Get("text"))
+	makeRoomFor(len(text))
+	response := handle(args[0].String(), wire.NewReader(numbers, unsafe.String(unsafe.SliceData(text), len(text))))
 	if response == nil {
 		return nil
 	}
 	return map[string]any{"numbers": toScript(response.Numbers), "text": toScript(response.Text)}
+}
+
+func fromScript(array js.Value) []byte {
+	bytes := make([]byte, array.Length())
+	js.CopyBytesToGo(bytes, array)
+	return bytes
 }
 
 func toScript(bytes []byte) js.Value {

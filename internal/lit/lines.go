@@ -16,7 +16,8 @@ type Lines struct {
 
 // IndexLines finds the lines of text. A final line end starts no new line.
 func IndexLines(text string) *Lines {
-	starts := make([]int, 0, strings.Count(text, "\n")+2)
+	const usualLine = 32
+	starts := make([]int, 0, len(text)/usualLine+2)
 	at := 0
 	for line := range strings.Lines(text) {
 		starts = append(starts, at)

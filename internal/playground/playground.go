@@ -11,19 +11,20 @@ import (
 	"github.com/wavecheck/wavecheck/isa"
 )
 
-// Handle runs one operation on a request in JSON, and returns the response.
-// It returns nil for an unknown operation or a malformed request.
-func Handle(operation, request string) *wire.Writer { return handle(dispatch, operation, request) }
+// Handle runs one operation, and returns the response. It returns nil for an unknown operation or a malformed request.
+func Handle(operation string, request *wire.Reader) *wire.Writer {
+	return handle(dispatch, operation, request)
+}
 
 // HandleExtra is Handle for the operations marked as extra. They make a second wasm
 // module, so that the page's first result does not wait for their code.
-func HandleExtra(operation, request string) *wire.Writer {
+func HandleExtra(operation string, request *wire.Reader) *wire.Writer {
 	return handle(dispatchExtra, operation, request)
 }
 
-func handle(dispatch func(string, *wire.Reader, *wire.Writer) bool, operation, request string) *wire.Writer {
-	r, w := wire.NewReader(request), &wire.Writer{}
-	if !dispatch(operation, r, w) || !r.Valid() {
+func handle(dispatch func(string, *wire.Reader, *wire.Writer) bool, operation string, request *wire.Reader) *wire.Writer {
+	w := &wire.Writer{}
+	if !dispatch(operation, request, w) || !request.Valid() {
 		return nil
 	}
 	return w

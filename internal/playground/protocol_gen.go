@@ -166,16 +166,8 @@ func dispatchExtra(operation string, r *wire.Reader, w *wire.Writer) bool {
 }
 
 func (v *AcceptRequest) read(r *wire.Reader) {
-	for r.Open('{'); r.More('}'); {
-		switch r.Key() {
-		case "input":
-			v.Input.read(r)
-		case "line":
-			v.Line.read(r)
-		default:
-			r.Reject()
-		}
-	}
+	v.Input.read(r)
+	v.Line.read(r)
 }
 
 func (v *AcceptResponse) write(w *wire.Writer) {
@@ -197,14 +189,7 @@ func (v *Advice) write(w *wire.Writer) {
 }
 
 func (v *AdviseFlagsRequest) read(r *wire.Reader) {
-	for r.Open('{'); r.More('}'); {
-		switch r.Key() {
-		case "flags":
-			v.Flags.read(r)
-		default:
-			r.Reject()
-		}
-	}
+	v.Flags.read(r)
 }
 
 func (v *AdviseFlagsResponse) write(w *wire.Writer) {
@@ -215,18 +200,10 @@ func (v *AdviseFlagsResponse) write(w *wire.Writer) {
 }
 
 func (v *AdviseRequest) read(r *wire.Reader) {
-	for r.Open('{'); r.More('}'); {
-		switch r.Key() {
-		case "flags":
-			v.Flags.read(r)
-		case "places":
-			for r.Open('['); r.More(']'); {
-				v.Places = append(v.Places, *new(Place))
-				v.Places[len(v.Places)-1].read(r)
-			}
-		default:
-			r.Reject()
-		}
+	v.Flags.read(r)
+	for range r.Count() {
+		v.Places = append(v.Places, *new(Place))
+		v.Places[len(v.Places)-1].read(r)
 	}
 }
 
@@ -245,14 +222,7 @@ func (v *Answer) write(w *wire.Writer) {
 }
 
 func (v *BitsRequest) read(r *wire.Reader) {
-	for r.Open('{'); r.More('}'); {
-		switch r.Key() {
-		case "focus":
-			v.Focus.read(r)
-		default:
-			r.Reject()
-		}
-	}
+	v.Focus.read(r)
 }
 
 func (v *BitsResponse) write(w *wire.Writer) {
@@ -307,18 +277,9 @@ func (v *Choices) write(w *wire.Writer) {
 }
 
 func (v *CompareFieldsRequest) read(r *wire.Reader) {
-	for r.Open('{'); r.More('}'); {
-		switch r.Key() {
-		case "focus":
-			v.Focus.read(r)
-		case "left":
-			v.Left = r.String()
-		case "right":
-			v.Right = r.String()
-		default:
-			r.Reject()
-		}
-	}
+	v.Focus.read(r)
+	v.Left = r.String()
+	v.Right = r.String()
 }
 
 func (v *CompareFieldsResponse) write(w *wire.Writer) {
@@ -329,20 +290,10 @@ func (v *CompareFieldsResponse) write(w *wire.Writer) {
 }
 
 func (v *CompleteRequest) read(r *wire.Reader) {
-	for r.Open('{'); r.More('}'); {
-		switch r.Key() {
-		case "gpu":
-			v.GPU = r.String()
-		case "features":
-			v.Features = r.String()
-		case "filecheck":
-			v.Filecheck = r.String()
-		case "line":
-			v.Line = r.String()
-		default:
-			r.Reject()
-		}
-	}
+	v.GPU = r.String()
+	v.Features = r.String()
+	v.Filecheck = r.String()
+	v.Line = r.String()
 }
 
 func (v *CompleteResponse) write(w *wire.Writer) {
@@ -354,18 +305,9 @@ func (v *CompleteResponse) write(w *wire.Writer) {
 }
 
 func (v *DescribeMnemonicRequest) read(r *wire.Reader) {
-	for r.Open('{'); r.More('}'); {
-		switch r.Key() {
-		case "gpu":
-			v.GPU = r.String()
-		case "features":
-			v.Features = r.String()
-		case "mnemonic":
-			v.Mnemonic = r.String()
-		default:
-			r.Reject()
-		}
-	}
+	v.GPU = r.String()
+	v.Features = r.String()
+	v.Mnemonic = r.String()
 }
 
 func (v *DescribeMnemonicResponse) write(w *wire.Writer) {
@@ -376,22 +318,11 @@ func (v *DescribeMnemonicResponse) write(w *wire.Writer) {
 }
 
 func (v *EmbedReportRequest) read(r *wire.Reader) {
-	for r.Open('{'); r.More('}'); {
-		switch r.Key() {
-		case "mode":
-			v.Mode = r.String()
-		case "source":
-			v.Source = r.String()
-		case "gpu":
-			v.GPU = r.String()
-		case "features":
-			v.Features = r.String()
-		case "site":
-			v.Site = r.String()
-		default:
-			r.Reject()
-		}
-	}
+	v.Mode = r.String()
+	v.Source = r.String()
+	v.GPU = r.String()
+	v.Features = r.String()
+	v.Site = r.String()
 }
 
 func (v *EmbedReportResponse) write(w *wire.Writer) {
@@ -491,16 +422,8 @@ func (v *FieldPair) write(w *wire.Writer) {
 }
 
 func (v *File) read(r *wire.Reader) {
-	for r.Open('{'); r.More('}'); {
-		switch r.Key() {
-		case "name":
-			v.Name = r.String()
-		case "text":
-			v.Text = r.String()
-		default:
-			r.Reject()
-		}
-	}
+	v.Name = r.String()
+	v.Text = r.String()
 }
 
 func (v *File) write(w *wire.Writer) {
@@ -509,14 +432,7 @@ func (v *File) write(w *wire.Writer) {
 }
 
 func (v *FillChecksRequest) read(r *wire.Reader) {
-	for r.Open('{'); r.More('}'); {
-		switch r.Key() {
-		case "input":
-			v.Input.read(r)
-		default:
-			r.Reject()
-		}
-	}
+	v.Input.read(r)
 }
 
 func (v *FillChecksResponse) write(w *wire.Writer) {
@@ -532,18 +448,9 @@ func (v *Fix) write(w *wire.Writer) {
 }
 
 func (v *Flags) read(r *wire.Reader) {
-	for r.Open('{'); r.More('}'); {
-		switch r.Key() {
-		case "mcpu":
-			v.Mcpu = r.String()
-		case "mattr":
-			v.Mattr = r.String()
-		case "mc":
-			v.MC = r.String()
-		default:
-			r.Reject()
-		}
-	}
+	v.Mcpu = r.String()
+	v.Mattr = r.String()
+	v.MC = r.String()
 }
 
 func (v *Flags) write(w *wire.Writer) {
@@ -553,22 +460,11 @@ func (v *Flags) write(w *wire.Writer) {
 }
 
 func (v *FlipRequest) read(r *wire.Reader) {
-	for r.Open('{'); r.More('}'); {
-		switch r.Key() {
-		case "focus":
-			v.Focus.read(r)
-		case "bit":
-			v.Bit = r.Int()
-		case "written":
-			v.Written = r.String()
-		case "expanded":
-			v.Expanded = r.Bool()
-		case "unresolved":
-			v.Unresolved = r.Bool()
-		default:
-			r.Reject()
-		}
-	}
+	v.Focus.read(r)
+	v.Bit = r.Int()
+	v.Written = r.String()
+	v.Expanded = r.Bool()
+	v.Unresolved = r.Bool()
 }
 
 func (v *FlipResponse) write(w *wire.Writer) {
@@ -577,26 +473,13 @@ func (v *FlipResponse) write(w *wire.Writer) {
 }
 
 func (v *Focus) read(r *wire.Reader) {
-	for r.Open('{'); r.More('}'); {
-		switch r.Key() {
-		case "gpu":
-			v.GPU = r.String()
-		case "features":
-			v.Features = r.String()
-		case "reading":
-			v.Reading = r.String()
-		case "line":
-			v.Line = r.String()
-		case "column":
-			v.Column = r.Int()
-		case "text":
-			v.Text = r.String()
-		case "bytes":
-			v.Bytes = r.String()
-		default:
-			r.Reject()
-		}
-	}
+	v.GPU = r.String()
+	v.Features = r.String()
+	v.Reading = r.String()
+	v.Line = r.String()
+	v.Column = r.Int()
+	v.Text = r.String()
+	v.Bytes = r.String()
 }
 
 func (v *Form) write(w *wire.Writer) {
@@ -616,30 +499,16 @@ func (v *GPU) write(w *wire.Writer) {
 }
 
 func (v *Input) read(r *wire.Reader) {
-	for r.Open('{'); r.More('}'); {
-		switch r.Key() {
-		case "mode":
-			v.Mode = r.String()
-		case "source":
-			v.Source = r.String()
-		case "checks":
-			v.Checks = r.String()
-		case "flags":
-			v.Flags.read(r)
-		case "filecheck":
-			v.Filecheck = r.String()
-		case "errors":
-			v.Errors = r.Bool()
-		case "reading":
-			v.Reading = r.String()
-		case "files":
-			for r.Open('['); r.More(']'); {
-				v.Files = append(v.Files, *new(File))
-				v.Files[len(v.Files)-1].read(r)
-			}
-		default:
-			r.Reject()
-		}
+	v.Mode = r.String()
+	v.Source = r.String()
+	v.Checks = r.String()
+	v.Flags.read(r)
+	v.Filecheck = r.String()
+	v.Errors = r.Bool()
+	v.Reading = r.String()
+	for range r.Count() {
+		v.Files = append(v.Files, *new(File))
+		v.Files[len(v.Files)-1].read(r)
 	}
 }
 
@@ -673,12 +542,6 @@ func (v *Instruction) write(w *wire.Writer) {
 }
 
 func (v *ListTargetsRequest) read(r *wire.Reader) {
-	for r.Open('{'); r.More('}'); {
-		switch r.Key() {
-		default:
-			r.Reject()
-		}
-	}
 }
 
 func (v *ListTargetsResponse) write(w *wire.Writer) {
@@ -689,14 +552,7 @@ func (v *ListTargetsResponse) write(w *wire.Writer) {
 }
 
 func (v *LitScriptRequest) read(r *wire.Reader) {
-	for r.Open('{'); r.More('}'); {
-		switch r.Key() {
-		case "test":
-			v.Test.read(r)
-		default:
-			r.Reject()
-		}
-	}
+	v.Test.read(r)
 }
 
 func (v *LitScriptResponse) write(w *wire.Writer) {
@@ -704,14 +560,7 @@ func (v *LitScriptResponse) write(w *wire.Writer) {
 }
 
 func (v *MatrixRequest) read(r *wire.Reader) {
-	for r.Open('{'); r.More('}'); {
-		switch r.Key() {
-		case "focus":
-			v.Focus.read(r)
-		default:
-			r.Reject()
-		}
-	}
+	v.Focus.read(r)
 }
 
 func (v *MatrixResponse) write(w *wire.Writer) {
@@ -725,14 +574,7 @@ func (v *MatrixResponse) write(w *wire.Writer) {
 }
 
 func (v *MergeRequest) read(r *wire.Reader) {
-	for r.Open('{'); r.More('}'); {
-		switch r.Key() {
-		case "input":
-			v.Input.read(r)
-		default:
-			r.Reject()
-		}
-	}
+	v.Input.read(r)
 }
 
 func (v *MergeResponse) write(w *wire.Writer) {
@@ -746,16 +588,8 @@ func (v *Mismatch) write(w *wire.Writer) {
 }
 
 func (v *OpenRequest) read(r *wire.Reader) {
-	for r.Open('{'); r.More('}'); {
-		switch r.Key() {
-		case "name":
-			v.Name = r.String()
-		case "base64":
-			v.Base64 = r.String()
-		default:
-			r.Reject()
-		}
-	}
+	v.Name = r.String()
+	v.Base64 = r.String()
 }
 
 func (v *OpenResponse) write(w *wire.Writer) {
@@ -771,16 +605,8 @@ func (v *Operand) write(w *wire.Writer) {
 }
 
 func (v *PastedOutput) read(r *wire.Reader) {
-	for r.Open('{'); r.More('}'); {
-		switch r.Key() {
-		case "run":
-			v.Run = r.Int()
-		case "text":
-			v.Text = r.String()
-		default:
-			r.Reject()
-		}
-	}
+	v.Run = r.Int()
+	v.Text = r.String()
 }
 
 func (v *Piece) write(w *wire.Writer) {
@@ -789,27 +615,12 @@ func (v *Piece) write(w *wire.Writer) {
 }
 
 func (v *Place) read(r *wire.Reader) {
-	for r.Open('{'); r.More('}'); {
-		switch r.Key() {
-		case "focus":
-			v.Focus.read(r)
-		case "message":
-			v.Message = r.String()
-		default:
-			r.Reject()
-		}
-	}
+	v.Focus.read(r)
+	v.Message = r.String()
 }
 
 func (v *PlainRequest) read(r *wire.Reader) {
-	for r.Open('{'); r.More('}'); {
-		switch r.Key() {
-		case "input":
-			v.Input.read(r)
-		default:
-			r.Reject()
-		}
-	}
+	v.Input.read(r)
 }
 
 func (v *PlainResponse) write(w *wire.Writer) {
@@ -832,14 +643,7 @@ func (v *Problem) write(w *wire.Writer) {
 }
 
 func (v *RecogniseRequest) read(r *wire.Reader) {
-	for r.Open('{'); r.More('}'); {
-		switch r.Key() {
-		case "text":
-			v.Text = r.String()
-		default:
-			r.Reject()
-		}
-	}
+	v.Text = r.String()
 }
 
 func (v *RecogniseResponse) write(w *wire.Writer) {
@@ -854,18 +658,9 @@ func (v *Repair) write(w *wire.Writer) {
 }
 
 func (v *ReplayRequest) read(r *wire.Reader) {
-	for r.Open('{'); r.More('}'); {
-		switch r.Key() {
-		case "log":
-			v.Log = r.String()
-		case "test":
-			v.Test = r.Int()
-		case "check":
-			v.Check = r.Int()
-		default:
-			r.Reject()
-		}
-	}
+	v.Log = r.String()
+	v.Test = r.Int()
+	v.Check = r.Int()
 }
 
 func (v *ReplayResponse) write(w *wire.Writer) {
@@ -888,18 +683,9 @@ func (v *ResultGroup) write(w *wire.Writer) {
 }
 
 func (v *RetargetRequest) read(r *wire.Reader) {
-	for r.Open('{'); r.More('}'); {
-		switch r.Key() {
-		case "flags":
-			v.Flags.read(r)
-		case "control":
-			v.Control = Control(r.String())
-		case "value":
-			v.Value = r.String()
-		default:
-			r.Reject()
-		}
-	}
+	v.Flags.read(r)
+	v.Control = Control(r.String())
+	v.Value = r.String()
 }
 
 func (v *RetargetResponse) write(w *wire.Writer) {
@@ -913,18 +699,9 @@ func (v *ReviewNote) write(w *wire.Writer) {
 }
 
 func (v *ReviewRequest) read(r *wire.Reader) {
-	for r.Open('{'); r.More('}'); {
-		switch r.Key() {
-		case "patch":
-			v.Patch = r.String()
-		case "gpu":
-			v.GPU = r.String()
-		case "features":
-			v.Features = r.String()
-		default:
-			r.Reject()
-		}
-	}
+	v.Patch = r.String()
+	v.GPU = r.String()
+	v.Features = r.String()
 }
 
 func (v *ReviewResponse) write(w *wire.Writer) {
@@ -990,14 +767,7 @@ func (v *RunLine) write(w *wire.Writer) {
 }
 
 func (v *RunRequest) read(r *wire.Reader) {
-	for r.Open('{'); r.More('}'); {
-		switch r.Key() {
-		case "input":
-			v.Input.read(r)
-		default:
-			r.Reject()
-		}
-	}
+	v.Input.read(r)
 }
 
 func (v *RunResponse) write(w *wire.Writer) {
@@ -1035,14 +805,7 @@ func (v *RunResponse) write(w *wire.Writer) {
 }
 
 func (v *RunTestRequest) read(r *wire.Reader) {
-	for r.Open('{'); r.More('}'); {
-		switch r.Key() {
-		case "test":
-			v.Test.read(r)
-		default:
-			r.Reject()
-		}
-	}
+	v.Test.read(r)
 }
 
 func (v *RunTestResponse) write(w *wire.Writer) {
@@ -1055,14 +818,7 @@ func (v *RunTestResponse) write(w *wire.Writer) {
 }
 
 func (v *ScriptRequest) read(r *wire.Reader) {
-	for r.Open('{'); r.More('}'); {
-		switch r.Key() {
-		case "input":
-			v.Input.read(r)
-		default:
-			r.Reject()
-		}
-	}
+	v.Input.read(r)
 }
 
 func (v *ScriptResponse) write(w *wire.Writer) {
@@ -1070,18 +826,9 @@ func (v *ScriptResponse) write(w *wire.Writer) {
 }
 
 func (v *SearchMnemonicsRequest) read(r *wire.Reader) {
-	for r.Open('{'); r.More('}'); {
-		switch r.Key() {
-		case "gpu":
-			v.GPU = r.String()
-		case "features":
-			v.Features = r.String()
-		case "query":
-			v.Query = r.String()
-		default:
-			r.Reject()
-		}
-	}
+	v.GPU = r.String()
+	v.Features = r.String()
+	v.Query = r.String()
 }
 
 func (v *SearchMnemonicsResponse) write(w *wire.Writer) {
@@ -1092,18 +839,9 @@ func (v *SearchMnemonicsResponse) write(w *wire.Writer) {
 }
 
 func (v *ShareRequest) read(r *wire.Reader) {
-	for r.Open('{'); r.More('}'); {
-		switch r.Key() {
-		case "input":
-			v.Input.read(r)
-		case "link":
-			v.Link = r.String()
-		case "site":
-			v.Site = r.String()
-		default:
-			r.Reject()
-		}
-	}
+	v.Input.read(r)
+	v.Link = r.String()
+	v.Site = r.String()
 }
 
 func (v *ShareResponse) write(w *wire.Writer) {
@@ -1114,18 +852,9 @@ func (v *ShareResponse) write(w *wire.Writer) {
 }
 
 func (v *ShareTestRequest) read(r *wire.Reader) {
-	for r.Open('{'); r.More('}'); {
-		switch r.Key() {
-		case "test":
-			v.Test.read(r)
-		case "link":
-			v.Link = r.String()
-		case "site":
-			v.Site = r.String()
-		default:
-			r.Reject()
-		}
-	}
+	v.Test.read(r)
+	v.Link = r.String()
+	v.Site = r.String()
 }
 
 func (v *ShareTestResponse) write(w *wire.Writer) {
@@ -1135,16 +864,8 @@ func (v *ShareTestResponse) write(w *wire.Writer) {
 }
 
 func (v *Span) read(r *wire.Reader) {
-	for r.Open('{'); r.More('}'); {
-		switch r.Key() {
-		case "from":
-			v.From = r.Int()
-		case "to":
-			v.To = r.Int()
-		default:
-			r.Reject()
-		}
-	}
+	v.From = r.Int()
+	v.To = r.Int()
 }
 
 func (v *Span) write(w *wire.Writer) {
@@ -1153,14 +874,7 @@ func (v *Span) write(w *wire.Writer) {
 }
 
 func (v *SplitRequest) read(r *wire.Reader) {
-	for r.Open('{'); r.More('}'); {
-		switch r.Key() {
-		case "test":
-			v.Test.read(r)
-		default:
-			r.Reject()
-		}
-	}
+	v.Test.read(r)
 }
 
 func (v *SplitResponse) write(w *wire.Writer) {
@@ -1182,39 +896,21 @@ func (v *Target) write(w *wire.Writer) {
 }
 
 func (v *TestInput) read(r *wire.Reader) {
-	for r.Open('{'); r.More('}'); {
-		switch r.Key() {
-		case "name":
-			v.Name = r.String()
-		case "source":
-			v.Source = r.String()
-		case "selected":
-			v.Selected = r.Int()
-		case "outputs":
-			for r.Open('['); r.More(']'); {
-				v.Outputs = append(v.Outputs, *new(PastedOutput))
-				v.Outputs[len(v.Outputs)-1].read(r)
-			}
-		case "files":
-			for r.Open('['); r.More(']'); {
-				v.Files = append(v.Files, *new(File))
-				v.Files[len(v.Files)-1].read(r)
-			}
-		default:
-			r.Reject()
-		}
+	v.Name = r.String()
+	v.Source = r.String()
+	v.Selected = r.Int()
+	for range r.Count() {
+		v.Outputs = append(v.Outputs, *new(PastedOutput))
+		v.Outputs[len(v.Outputs)-1].read(r)
+	}
+	for range r.Count() {
+		v.Files = append(v.Files, *new(File))
+		v.Files[len(v.Files)-1].read(r)
 	}
 }
 
 func (v *TriageRequest) read(r *wire.Reader) {
-	for r.Open('{'); r.More('}'); {
-		switch r.Key() {
-		case "log":
-			v.Log = r.String()
-		default:
-			r.Reject()
-		}
-	}
+	v.Log = r.String()
 }
 
 func (v *TriageResponse) write(w *wire.Writer) {
@@ -1231,18 +927,9 @@ func (v *TriageResponse) write(w *wire.Writer) {
 }
 
 func (v *UpdateTestRequest) read(r *wire.Reader) {
-	for r.Open('{'); r.More('}'); {
-		switch r.Key() {
-		case "test":
-			v.Test.read(r)
-		case "unique":
-			v.Unique = r.Bool()
-		case "sort":
-			v.Sort = r.Bool()
-		default:
-			r.Reject()
-		}
-	}
+	v.Test.read(r)
+	v.Unique = r.Bool()
+	v.Sort = r.Bool()
 }
 
 func (v *UpdateTestResponse) write(w *wire.Writer) {

@@ -1,12 +1,13 @@
 package playground
 
 import (
-	"bytes"
 	"encoding/base64"
 	"reflect"
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/wavecheck/wavecheck/internal/playground/wire"
 	"unicode/utf16"
 )
 
@@ -88,21 +89,29 @@ func TestProblemsAreBounded(t *testing.T) {
 }
 
 func TestHandle(t *testing.T) {
-	const request = `{"input":{"mode":"assemble","source":"s_endpgm ; \"é\"\n","checks":"CHECK: s_nop",` +
-		`"flags":{"mcpu":"gfx1100"},"errors":false,"files":[{"name":"a","text":""},{"name":"b"}]}}`
-	answer := Handle("run", request)
-	if answer == nil || !bytes.HasPrefix(answer.Text, []byte("fail1 of 1 check")) || !bytes.HasPrefix(answer.Numbers, []byte{2 * 4, 2 * 12}) {
-		t.Fatalf("got %q", answer)
+	var w wire.Writer
+	for _, text := range []string{"assemble", "s_endpgm ; é\n", "CHECK: s_nop", "gfx1100", "", "", ""} {
+		w.String(text)
 	}
-	for length := range len(request) {
-		if Handle("run", request[:length]) != nil {
-			t.Errorf("took %s", request[:length])
+	w.Bool(false) // Errors
+	w.String("")  // Reading
+	w.Int(1)      // Files
+	w.String("a")
+	w.String("b")
+	answer := Handle("run", wire.NewReader(w.Numbers, string(w.Text)))
+	if answer == nil {
+		t.Fatal("the request was refused")
+	}
+	if r := wire.NewReader(answer.Numbers, string(answer.Text)); r.String() != "fail" || r.String() != "1 of 1 check" {
+		t.Errorf("got %q", answer.Text)
+	}
+	for length := range len(w.Numbers) {
+		if Handle("run", wire.NewReader(w.Numbers[:length], string(w.Text))) != nil || Handle("run", wire.NewReader(w.Numbers, string(w.Text[:length]))) != nil {
+			t.Errorf("took a request that was cut to %d bytes", length)
 		}
 	}
-	for operation, request := range map[string]string{"walk": "{}", "run": `{"other":1}`} {
-		if Handle(operation, request) != nil {
-			t.Errorf("took %s %s", operation, request)
-		}
+	if Handle("walk", wire.NewReader(nil, "")) != nil {
+		t.Error("took an unknown operation")
 	}
 }
 

@@ -8,7 +8,7 @@ async function sabotage(context: BrowserContext, word: string, fault: string): P
   await context.route("**/worker-*.js", async (route) => {
     const response = await route.fetch();
     const hook = `addEventListener("message", ({ data }) => {
-      if (data.request && new TextDecoder().decode(data.request).includes("${word}")) { ${fault} }
+      if (data.request && new TextDecoder().decode(data.request.text).includes("${word}")) { ${fault} }
     });`;
     await route.fulfill({ response, body: hook + (await response.text()) });
   });

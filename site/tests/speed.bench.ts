@@ -3,6 +3,9 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Browser, Page } from "@playwright/test";
+import { writeRunRequest } from "../src/engine/protocol.gen";
+import { pack } from "../src/engine/wire";
+import { completeState, inputOf } from "../src/state/state";
 import { expect, expectVerdict, paste, plainLink, siteURL, test } from "./support";
 
 const {
@@ -50,8 +53,8 @@ async function firstResult(browser: Browser, path: string): Promise<number> {
 /** Times the page's own request, from posting it to the Worker until the answer is back. */
 async function assemble(page: Page): Promise<number> {
   await page.goto("empty/");
-  const flags = { mcpu, mattr: "", mc: "" };
-  const request = JSON.stringify({ input: { mode: "assemble", source: input(`${mcpu}.s`), flags } });
+  const packed = pack(writeRunRequest, { input: inputOf(completeState({ mcpu, source: input(`${mcpu}.s`) })) });
+  const request = { numbers: [...packed.numbers], text: new TextDecoder().decode(packed.text) };
   const { times, start } = await page.evaluate(
     async (given) => {
       const thread = new Worker(`../${given.worker}`, { name: new URL(`../${given.engine}`, location.href).href });
@@ -60,9 +63,12 @@ async function assemble(page: Page): Promise<number> {
       const times: number[] = [];
       let start = "";
       for (let run = 0; run < given.runs; run++) {
-        const request = new TextEncoder().encode(given.request);
+        const request = {
+          numbers: new Uint8Array(given.request.numbers),
+          text: new TextEncoder().encode(given.request.text),
+        };
         const before = performance.now();
-        thread.postMessage({ operation: "run", request }, [request.buffer]);
+        thread.postMessage({ operation: "run", request }, [request.text.buffer]);
         const { data } = await reply();
         times.push(performance.now() - before);
         start = data.failure ?? new TextDecoder().decode(data.response.text.subarray(0, 200));

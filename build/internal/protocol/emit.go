@@ -22,11 +22,11 @@ func (s *Schema) Go() ([]byte, error) {
 	for _, name := range s.reached() {
 		d := s.types[name]
 		if d.isStruct() && d.read {
-			fmt.Fprintf(&b, "\nfunc (v *%s) read(r *wire.Reader) {\nfor r.Open('{'); r.More('}'); {\nswitch r.Key() {\n", name)
+			fmt.Fprintf(&b, "\nfunc (v *%s) read(r *wire.Reader) {\n", name)
 			for _, f := range d.fields {
-				fmt.Fprintf(&b, "case %q:\n%s\n", scriptName(f.name), s.reader("v."+f.name, f.expr))
+				b.WriteString(s.reader("v."+f.name, f.expr) + "\n")
 			}
-			b.WriteString("default:\nr.Reject()\n}\n}\n}\n")
+			b.WriteString("}\n")
 		}
 		if d.isStruct() && d.written {
 			fmt.Fprintf(&b, "\nfunc (v *%s) write(w *wire.Writer) {\n", name)
@@ -55,10 +55,10 @@ func (s *Schema) reader(place string, expr ast.Expr) string {
 	switch expr := expr.(type) {
 	case *ast.ArrayType:
 		last := fmt.Sprintf("%s[len(%[1]s)-1]", place)
-		return fmt.Sprintf("for r.Open('['); r.More(']'); {\n%s = append(%[1]s, *new(%s))\n%s\n}",
+		return fmt.Sprintf("for range r.Count() {\n%s = append(%[1]s, *new(%s))\n%s\n}",
 			place, types.ExprString(expr.Elt), s.reader(last, expr.Elt))
 	case *ast.StarExpr:
-		return fmt.Sprintf("if !r.Null() {\n%s = new(%s)\n%[1]s.read(r)\n}", place, types.ExprString(expr.X))
+		return fmt.Sprintf("if r.Bool() {\n%s = new(%s)\n%[1]s.read(r)\n}", place, types.ExprString(expr.X))
 	}
 	name := types.ExprString(expr)
 	if basic, ok := basics[name]; ok {

@@ -8,10 +8,10 @@ import (
 	"strings"
 )
 
-// TypeScript returns the page's side: the types, the names of the extra operations, and the readers of responses.
+// TypeScript returns the page's side: the types, the names of the extra operations, the writers of requests and the readers of responses.
 func (s *Schema) TypeScript() []byte {
 	var b bytes.Buffer
-	b.WriteString(header + "import type { Reader } from \"./wire\";\n\nexport interface Operations {\n")
+	b.WriteString(header + "import type { Reader, Writer } from \"./wire\";\n\nexport interface Operations {\n")
 	for _, op := range s.operations {
 		fmt.Fprintf(&b, "  %s: { request: %sRequest; response: %[2]sResponse };\n", scriptName(op), op)
 	}
@@ -36,7 +36,7 @@ func (s *Schema) TypeScript() []byte {
 			fmt.Fprintf(&b, "export type %s = string;\n", name)
 		}
 	}
-	b.WriteString(s.scriptReaders())
+	b.WriteString(s.scriptWriters() + s.scriptReaders())
 	return b.Bytes()
 }
 
@@ -63,6 +63,47 @@ func scriptType(expr ast.Expr) string {
 		return basic.script
 	}
 	return name
+}
+
+// scriptWriters returns a function for each struct that a request holds, and the table of those for the operations.
+func (s *Schema) scriptWriters() string {
+	var b strings.Builder
+	for _, name := range s.reached() {
+		if d := s.types[name]; d.isStruct() && d.read {
+			parameters := "w: Writer, v: " + name
+			if len(d.fields) == 0 {
+				parameters = ""
+			}
+			fmt.Fprintf(&b, "\nexport function write%s(%s): void {\n", name, parameters)
+			for _, f := range d.fields {
+				fmt.Fprintf(&b, "  %s;\n", s.scriptWriter("v."+scriptName(f.name), f.expr))
+			}
+			b.WriteString("}\n")
+		}
+	}
+	b.WriteString("\nexport const requestWriters: { [Name in keyof Operations]: (w: Writer, v: Operations[Name][\"request\"]) => void } = {\n")
+	for _, op := range s.operations {
+		fmt.Fprintf(&b, "  %s: write%sRequest,\n", scriptName(op), op)
+	}
+	return b.String() + "};\n"
+}
+
+// scriptWriter returns an expression that writes place, of type expr.
+func (s *Schema) scriptWriter(place string, expr ast.Expr) string {
+	switch expr := expr.(type) {
+	case *ast.ArrayType:
+		return "w.list(" + place + ", (v) => " + s.scriptWriter("v", expr.Elt) + ")"
+	case *ast.StarExpr:
+		return "w.optional(" + place + ", (v) => " + s.scriptWriter("v", expr.X) + ")"
+	}
+	name := types.ExprString(expr)
+	if basic, ok := basics[name]; ok {
+		return "w." + strings.ToLower(basic.wire) + "(" + place + ")"
+	}
+	if s.types[name].isStruct() {
+		return "write" + name + "(w, " + place + ")"
+	}
+	return "w.string(" + place + ")"
 }
 
 // scriptReaders returns a function for each struct that a response holds, and the table of those for the operations.

@@ -1,32 +1,23 @@
 package wire
 
-import (
-	"encoding/json"
-	"testing"
-	"unicode/utf8"
-)
+import "testing"
 
-func FuzzString(f *testing.F) {
-	for _, seed := range []string{"", "plain", "\"\\/\b\f\n\r\t\x00\x1f", "é波🌊\u2028<", `\`} {
-		f.Add(seed)
-	}
-	f.Fuzz(func(t *testing.T, text string) {
-		// As JSON, any text may be refused, but must not crash the reader.
-		_ = NewReader(text).String()
-		if !utf8.ValidString(text) {
-			return
-		}
-		quoted, _ := json.Marshal(text)
-		if r := NewReader(string(quoted)); r.String() != text || !r.Valid() {
-			t.Errorf("misread %s", quoted)
+func FuzzRoundTrip(f *testing.F) {
+	f.Add(0, "")
+	f.Add(-1<<40, "é波🌊\x00\xff")
+	f.Add(1<<62, "\x80\x80\x80\x80\x80\x80\x80\x80\x80\x80\x80\x01")
+	f.Fuzz(func(t *testing.T, number int, text string) {
+		// Any bytes may be refused, but must not crash the reader.
+		junk := NewReader([]byte(text), text)
+		_, _ = junk.String(), make([]byte, junk.Count())
+
+		var w Writer
+		w.Int(number)
+		w.String(text)
+		if r := NewReader(w.Numbers, string(w.Text)); r.Int() != number || r.String() != text || !r.Valid() {
+			t.Errorf("misread %d and %q", number, text)
 		}
 	})
-}
-
-func TestLoneSurrogate(t *testing.T) {
-	if got := NewReader(`"a\ud83cb"`).String(); got != "a\ufffdb" {
-		t.Errorf("got %q", got)
-	}
 }
 
 // site/src/engine/wire.ts reads these.

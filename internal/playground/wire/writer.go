@@ -1,6 +1,5 @@
-// Package wire carries the page's calls to the engine: it reads a request as JSON, and writes the response
-// in a compact form that site/src/engine/wire.ts reads. encoding/json would add a sixth to the page's download,
-// and JSON would triple a response, which can hold an entry for every line.
+// Package wire is the form in which calls cross between the page and the engine; site/src/engine/wire.ts is the
+// other end. JSON would triple a response, which can hold an entry for every line, and escape every line end.
 package wire
 
 // Writer builds one response. Values follow each other without names, in the order of their declarations.
@@ -12,6 +11,8 @@ type Writer struct {
 	Text []byte
 }
 
+const longestNumber = 10
+
 // grown makes room for n more bytes. append grows a large slice by a quarter, and so copies it many times over.
 func grown(bytes []byte, n int) []byte {
 	return append(make([]byte, 0, 2*len(bytes)+n+n/4), bytes...)
@@ -19,9 +20,8 @@ func grown(bytes []byte, n int) []byte {
 
 // Int writes a number.
 func (w *Writer) Int(value int) {
-	const longest = 10
-	if cap(w.Numbers)-len(w.Numbers) < longest {
-		w.Numbers = grown(w.Numbers, longest)
+	if cap(w.Numbers)-len(w.Numbers) < longestNumber {
+		w.Numbers = grown(w.Numbers, longestNumber)
 	}
 	rest := uint64(value)<<1 ^ uint64(int64(value)>>63)
 	for ; rest >= 0x80; rest >>= 7 {

@@ -1,8 +1,8 @@
 import { type Engine, EngineFault, messageOf, type Operation, Superseded } from "./engine";
 import type { FromWorker } from "./messages";
-import { extraOperations, type Operations, responseReaders } from "./protocol.gen";
+import { extraOperations, type Operations, requestWriters, responseReaders } from "./protocol.gen";
 import { Thread } from "./thread";
-import { type Packed, Reader } from "./wire";
+import { type Packed, pack, Reader } from "./wire";
 
 /** A superseded call may run this long, in ms, before a new Worker is the quicker way on. */
 const grace = 400;
@@ -14,7 +14,7 @@ const memoryToRetireAt = 1 << 30;
 
 interface Call {
   operation: Operation;
-  request: unknown;
+  pack(): Packed;
   lane: string | undefined;
   resolve(response: unknown): void;
   reject(error: Error): void;
@@ -50,7 +50,13 @@ class ModuleRunner implements Engine {
   call<Name extends Operation>(operation: Name, request: Operations[Name]["request"], lane?: string) {
     return new Promise<Operations[Name]["response"]>((resolve, reject) => {
       if (lane !== undefined) this.supersede(lane);
-      this.queue.push({ operation, request, lane, resolve: resolve as Call["resolve"], reject });
+      this.queue.push({
+        operation,
+        pack: () => pack(requestWriters[operation], request),
+        lane,
+        resolve: resolve as Call["resolve"],
+        reject,
+      });
       this.startNext();
     });
   }
@@ -75,8 +81,8 @@ class ModuleRunner implements Engine {
     if (!call) return;
     [this.running, this.superseded] = [call, false];
     try {
-      const request = new TextEncoder().encode(JSON.stringify(call.request));
-      this.timeLimit = baseTimeLimit + timeLimitPerMegabyte * Math.floor(request.length / 2 ** 20);
+      const request = call.pack();
+      this.timeLimit = baseTimeLimit + timeLimitPerMegabyte * Math.floor(request.text.length / 2 ** 20);
       const isNew = !this.thread;
       this.thread ??= this.early ?? new Thread(this.module ?? this.path);
       this.early = undefined;

@@ -1,4 +1,5 @@
 import type { FromWorker, ToWorker } from "./messages";
+import { buffersOf } from "./wire";
 
 declare global {
   interface Window {
@@ -29,7 +30,7 @@ export class Thread {
   }
 
   post(message: ToWorker): void {
-    this.worker.postMessage(message, "request" in message ? [message.request.buffer] : []);
+    this.worker.postMessage(message, "request" in message ? buffersOf(message.request) : []);
   }
 
   stop(): void {

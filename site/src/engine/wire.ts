@@ -1,7 +1,59 @@
-/** A response as it crosses from the engine. internal/playground/wire describes the two parts. */
+/** A request or a response as it crosses between the page and the engine. internal/playground/wire describes the two parts. */
 export interface Packed {
   numbers: Uint8Array<ArrayBuffer>;
   text: Uint8Array<ArrayBuffer>;
+}
+
+export const buffersOf = ({ numbers, text }: Packed): ArrayBuffer[] => [numbers.buffer, text.buffer];
+
+const encoder = new TextEncoder();
+
+/** Builds a request. */
+export class Writer {
+  private readonly numbers: number[] = [];
+  private readonly strings: Uint8Array[] = [];
+
+  int(value: number): void {
+    let rest = value < 0 ? -2 * value - 1 : 2 * value;
+    for (; rest >= 0x80; rest = Math.floor(rest / 0x80)) this.numbers.push(0x80 + (rest % 0x80));
+    this.numbers.push(rest);
+  }
+
+  bool(value: boolean): void {
+    this.int(Number(value));
+  }
+
+  /** Half of a surrogate pair becomes U+FFFD, which is as wide. */
+  string(value: string): void {
+    const bytes = encoder.encode(value);
+    this.int(bytes.length);
+    this.strings.push(bytes);
+  }
+
+  list<T>(items: readonly T[], write: (item: T) => void): void {
+    this.int(items.length);
+    for (const item of items) write(item);
+  }
+
+  optional<T>(item: T | null, write: (item: T) => void): void {
+    this.list(item === null ? [] : [item], write);
+  }
+
+  pack(): Packed {
+    const text = new Uint8Array(this.strings.reduce((sum, { length }) => sum + length, 0));
+    let at = 0;
+    for (const bytes of this.strings) {
+      text.set(bytes, at);
+      at += bytes.length;
+    }
+    return { numbers: new Uint8Array(this.numbers), text };
+  }
+}
+
+export function pack<T>(write: (w: Writer, request: T) => void, request: T): Packed {
+  const w = new Writer();
+  write(w, request);
+  return w.pack();
 }
 
 const decoder = new TextDecoder("utf-8", { ignoreBOM: true });

@@ -58,6 +58,7 @@ function mount(app: App, until: AbortSignal, { syntax, placeholder, beside }: La
   const checksPane = pane("Checks", checkTools, checks.dom);
   checksPane.hidden = app.options.embedded && !app.store.state.checks && beside !== undefined;
 
+  let checksAreMarked = false;
   function draw(run: RunResponse | undefined): void {
     const marks = run?.checks ?? [];
     const output = run?.output ?? "";
@@ -66,10 +67,14 @@ function mount(app: App, until: AbortSignal, { syntax, placeholder, beside }: La
       showInstructions(run?.instructions ?? []),
       showChecks(run?.inline ? marks : [], output),
     );
-    checks.dispatch(
-      showProblems(checks.state, "checks", run?.problems ?? []),
-      showChecks(run?.inline ? [] : marks, output),
-    );
+    // An empty pane has nothing to mark, once it is rid of the marks of its last text.
+    if (checks.state.doc.length > 0 || checksAreMarked) {
+      checks.dispatch(
+        showProblems(checks.state, "checks", run?.problems ?? []),
+        showChecks(run?.inline ? [] : marks, output),
+      );
+    }
+    checksAreMarked = checks.state.doc.length > 0;
     size.textContent = run?.codeSize ? `${run.codeSize.toLocaleString("en")} bytes` : "";
   }
 

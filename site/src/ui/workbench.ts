@@ -35,13 +35,14 @@ export function workbench(app: App): HTMLElement {
     const evaluation = ++evaluations;
     const retry = { label: "Try again", run: () => mounted && evaluate(mounted.view) };
     const tooLarge = oversize(app.store.state);
-    app.pending.set(true);
     const refusal = holdsBack ? heldBack : tooLarge;
     holdsBack = false;
+    // Even a refusal is awaited: the editor that was typed in takes no changes until this returns.
+    const answer = refusal ? Promise.reject(new Error(refusal)) : view.evaluate(app.store.state);
+    app.pending.set(true);
     let outcome: Outcome;
     try {
-      // Even a refusal is awaited: the editor that was typed in takes no changes until this returns.
-      outcome = await (refusal ? Promise.reject(new Error(refusal)) : view.evaluate(app.store.state));
+      outcome = await answer;
       if (evaluation !== evaluations) return;
       app.notices.dismiss("engine");
       outcome.draw?.();

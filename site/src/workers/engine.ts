@@ -1,7 +1,9 @@
 import "go-wasm-exec";
 import { messageOf } from "../engine/engine";
 import type { FromWorker, ToWorker } from "../engine/messages";
-import type { Packed } from "../engine/wire";
+import { writeRunRequest } from "../engine/protocol.gen";
+import { buffersOf, type Packed, pack } from "../engine/wire";
+import { completeState, inputOf } from "../state/state";
 
 declare const self: DedicatedWorkerGlobalScope & {
   Go: new () => {
@@ -11,7 +13,7 @@ declare const self: DedicatedWorkerGlobalScope & {
     run(instance: WebAssembly.Instance): unknown;
   };
   fs: { writeSync(descriptor: number, data: Uint8Array): number };
-  wavecheck(operation: string, request: Uint8Array): Packed | null | undefined;
+  wavecheck(operation: string, request: Packed): Packed | null | undefined;
   wavecheckIdle(): void;
 };
 
@@ -65,8 +67,7 @@ function start(engine: WebAssembly.Module | string): void {
 /** Browsers compile a function when it is first called, which is best done while the page builds its editors. */
 function warmUp(): void {
   const source = "v_fma_f32 v0, -v1, s2, 1.5 clamp ; CHECK: v_{{.*}} [[D:v[0-9]+]]";
-  const input = { mode: "assemble", source, flags: { mcpu: "gfx1100" } };
-  self.wavecheck("run", new TextEncoder().encode(JSON.stringify({ input })));
+  self.wavecheck("run", pack(writeRunRequest, { input: inputOf(completeState({ source })) }));
 }
 
 if (self.name) start(self.name);
@@ -79,8 +80,8 @@ self.onmessage = async ({ data }: MessageEvent<ToWorker>) => {
     const memory = await started;
     const response = self.wavecheck(data.operation, data.request);
     if (!response) throw new Error(`it could not answer "${data.operation}"`);
-    reply({ response, memory: memory.buffer.byteLength }, [response.numbers.buffer, response.text.buffer]);
-    if (data.request.length >= worthCollecting) idle = setTimeout(self.wavecheckIdle);
+    reply({ response, memory: memory.buffer.byteLength }, buffersOf(response));
+    if (data.request.text.length >= worthCollecting) idle = setTimeout(self.wavecheckIdle);
   } catch (error) {
     if (lastWords) console.error(lastWords);
     reply({ failure: lastWords.split("\n")[0] || messageOf(error) });
