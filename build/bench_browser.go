@@ -36,7 +36,7 @@ func (b *bench) measureBrowser([]string) error {
 	}
 	_, smallErr := b.write("small.s", p.checkedLines(1000))
 	_, largeErr := b.write("large.s", p.litTest(2<<20))
-	llvm, err := b.leastTimes(b.runs, append([]string{b.llvmMC}, mcFlags(benchGPU, p.file)...))
+	llvm, err := b.takeTurns(append([]string{b.llvmMC}, mcFlags(benchGPU, p.file)...))
 	if err := errors.Join(smallErr, largeErr, err, b.addEmptyPage(site.files)); err != nil {
 		return err
 	}
@@ -45,7 +45,7 @@ func (b *bench) measureBrowser([]string) error {
 		return err
 	}
 	b.rows = append(b.rows,
-		benchRow{"Assemble 100,000 in the Worker, against native llvm-mc", "ms", got.Assemble, llvm[0].least, 1.5},
+		benchRow{"Assemble 100,000 in the Worker, against native llvm-mc", "ms", got.Assemble, llvm[0].median(), 1.5},
 		benchRow{"First result, against an empty Go wasm", "ms", got.FirstResult, got.EmptyPage, 0.5},
 		benchRow{"Keystroke to paint, 1,000 lines, against the limit", "ms", got.Keystroke, 50, 1},
 		benchRow{"Keystroke to paint, a 2 MB test, against the limit", "ms", got.LargeKeystroke, 500, 1})

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -23,29 +24,33 @@ func cpuTime(words []string, outputFile string) (float64, error) {
 	return (cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()).Seconds() * 1000, nil
 }
 
-// timing is the least CPU time of some runs of a command line, and what the last printed.
+// timing is the CPU times of some runs of a command line, and what the last printed.
 type timing struct {
-	least, spent float64
-	printed      []byte
+	times   []float64
+	printed []byte
 }
 
-// leastTimes runs some command lines in turns, so that a slow spell of the machine weighs on all. Slow work is not repeated.
-func (b *bench) leastTimes(runs int, commands ...[]string) ([]timing, error) {
-	const patience = 20_000 // ms
+func (t *timing) median() float64 { return slices.Sorted(slices.Values(t.times))[len(t.times)/2] }
+
+// takeTurns runs some command lines in turns of at least half a second, so that a slow spell of the machine
+// weighs on all alike. Very slow work is not repeated.
+func (b *bench) takeTurns(commands ...[]string) ([]timing, error) {
+	const turn, patience = 500, 20_000 // ms
 	timings := make([]timing, len(commands))
-	for run := range runs {
+	for range b.runs {
 		for i, words := range commands {
 			t := &timings[i]
-			if t.spent > patience {
+			if len(t.times) > 0 && t.times[0] > patience {
 				continue
 			}
-			ms, err := cpuTime(words, b.path("output.txt"))
-			if err != nil {
-				return nil, err
+			for spent := 0.0; spent < turn; {
+				ms, err := cpuTime(words, b.path("output.txt"))
+				if err != nil {
+					return nil, err
+				}
+				t.times, spent = append(t.times, ms), spent+max(ms, 1)
 			}
-			if t.spent += ms; run == 0 || ms < t.least {
-				t.least = ms
-			}
+			var err error
 			if t.printed, err = os.ReadFile(b.path("output.txt")); err != nil {
 				return nil, err
 			}
@@ -55,12 +60,12 @@ func (b *bench) leastTimes(runs int, commands ...[]string) ([]timing, error) {
 }
 
 // race times LLVM's tool and one of our commands with the same arguments. They must print the same.
-func (b *bench) race(row benchRow, runs int, llvm, ours string, args ...string) error {
-	timings, err := b.leastTimes(runs, append([]string{llvm}, args...), append([]string{b.path(commandName()), ours}, args...))
+func (b *bench) race(row benchRow, llvm, ours string, args ...string) error {
+	timings, err := b.takeTurns(append([]string{llvm}, args...), append([]string{b.path(commandName()), ours}, args...))
 	if err != nil {
 		return err
 	}
-	row.unit, row.other, row.ours = "ms", timings[0].least, timings[1].least
+	row.unit, row.other, row.ours = "ms", timings[0].median(), timings[1].median()
 	if b.rows = append(b.rows, row); !bytes.Equal(timings[0].printed, timings[1].printed) {
 		return fmt.Errorf("the outputs differ for %s", strings.Join(args, " "))
 	}
@@ -80,8 +85,8 @@ func (b *bench) measureMC([]string) error {
 		}
 		encodings, err := b.write(gpu+".txt", p.encodings())
 		failures = append(failures, err,
-			b.race(benchRow{work: "Assemble 100,000 instructions, " + gpu, ratio: 6}, b.runs, b.llvmMC, "mc", mcFlags(gpu, p.file)...),
-			b.race(benchRow{work: "Disassemble them", ratio: 2}, b.runs, b.llvmMC, "mc", mcFlags(gpu, "-disassemble", encodings)...))
+			b.race(benchRow{work: "Assemble 100,000 instructions, " + gpu, ratio: 6}, b.llvmMC, "mc", mcFlags(gpu, p.file)...),
+			b.race(benchRow{work: "Disassemble them", ratio: 2}, b.llvmMC, "mc", mcFlags(gpu, "-disassemble", encodings)...))
 	}
 	return errors.Join(append(failures, b.measureStart())...)
 }
@@ -92,7 +97,7 @@ func (b *bench) measureStart() error {
 		return err
 	}
 	args := mcFlags(benchGPU, file)
-	if err := b.race(benchRow{work: "One instruction, whole process", ratio: 3}, 10*b.runs, b.llvmMC, "mc", args...); err != nil {
+	if err := b.race(benchRow{work: "One instruction, whole process", ratio: 3}, b.llvmMC, "mc", args...); err != nil {
 		return err
 	}
 	row := benchRow{work: "Its peak memory", unit: "MB", ratio: 4}
@@ -141,7 +146,7 @@ func (b *bench) measureFileCheck([]string) error {
 		if err := errors.Join(inputErr, checksErr); err != nil {
 			return err
 		}
-		if err := b.race(c.row, b.runs, b.fileCheck, "filecheck", checks, "-input-file="+input); err != nil {
+		if err := b.race(c.row, b.fileCheck, "filecheck", checks, "-input-file="+input); err != nil {
 			return err
 		}
 	}

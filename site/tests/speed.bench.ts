@@ -17,6 +17,8 @@ const {
 const runs = Number(process.env.BENCH_RUNS);
 const input = (name: string) => readFileSync(join(folder, name), "utf8");
 
+const median = (times: number[]) => times.toSorted((a, b) => a - b)[times.length >> 1] ?? Number.NaN;
+
 declare global {
   interface Window {
     /** When the next verdict is painted. */
@@ -79,7 +81,7 @@ async function assemble(page: Page): Promise<number> {
     { request, runs, engine, worker },
   );
   expect(start).toContain("100000 instructions");
-  return Math.min(...times);
+  return median(times);
 }
 
 /** Returns the median time from a key to the painted verdict, in a text whose checks pass. */
@@ -98,7 +100,7 @@ async function keystroke(page: Page, fields: Record<string, string>, text: strin
     times.push(await page.evaluate(async () => (await window.painted) - window.pressed));
     await expectVerdict(page, "pass");
   }
-  return times.sort((a, b) => a - b)[times.length >> 1] ?? Number.NaN;
+  return median(times);
 }
 
 test("speed", async ({ browser, page }) => {

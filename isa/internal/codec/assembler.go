@@ -25,7 +25,7 @@ type Assembler struct {
 type index struct {
 	t           *target.Target
 	available   *table.Availability
-	mnemonics   map[string]*mnemonic
+	mnemonics   spellings
 	parsers     map[string]parsers
 	suggestions []suggestion
 }
@@ -34,7 +34,7 @@ type index struct {
 func NewAssembler(t *target.Target) *Assembler {
 	known := spareIndexes.take(t)
 	if known == nil {
-		known = &index{t: t, available: table.AvailabilityFor(&t.Features), mnemonics: map[string]*mnemonic{}, parsers: map[string]parsers{}}
+		known = &index{t: t, available: table.AvailabilityFor(&t.Features), parsers: map[string]parsers{}}
 	}
 	return &Assembler{index: *known, in: Inst{Target: t}}
 }

@@ -97,8 +97,9 @@ func inlineCode(value int64, n table.Number, hasInv2Pi bool) (int, bool) {
 		code, ok := inlineCode(value, table.F16, hasInv2Pi)
 		return code, ok && uint16(value) == uint16(value>>16)
 	}
+	bits := lowBits(value, int(traits.compared))
 	for i := range inlineFloats {
-		if inlineFloats[i].bits[traits.floats] == lowBits(value, int(traits.compared)) {
+		if inlineFloats[i].bits[traits.floats] == bits {
 			return codeFirstFloat + i, codeFirstFloat+i != codeInv2Pi || hasInv2Pi
 		}
 	}

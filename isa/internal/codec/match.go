@@ -8,7 +8,7 @@ import (
 // match converts the parsed operands into the first usable form that takes them, or returns nil.
 func (a *Assembler) match(m *mnemonic) *choice {
 	for i := range m.usable {
-		if c := &m.usable[i]; c.mayFit(a.args) && a.misfit(c.list) == fits && a.convert(c) {
+		if c := &m.usable[i]; c.mayFit(a.args) && a.misfit(c.operands) == fits && a.convert(c) {
 			return c
 		}
 	}
@@ -20,10 +20,10 @@ const fits = -1
 
 // misfit pairs the parsed operands with a form's. It returns the index of the first that has no
 // place, which is their count if there are too few.
-func (a *Assembler) misfit(list *table.OperandList) int {
+func (a *Assembler) misfit(operands []*table.Operand) int {
 	a.picks = a.picks[:0]
 	next := 0
-	for _, slot := range list.Operands {
+	for _, slot := range operands {
 		switch {
 		case isWritten(slot) && next < len(a.args) && a.suits(slot, &a.args[next]):
 			a.picks = append(a.picks, next)
@@ -120,7 +120,7 @@ func (a *Assembler) convert(c *choice) bool {
 		c.finishing, c.rules = stepsFor(c.form, afterMatch[:]), stepsFor(c.form, rules[:])
 	}
 	args := a.in.become(c.form)
-	for i, slot := range c.list.Operands {
+	for i, slot := range c.operands {
 		arg := &args[i]
 		if a.picks[i] < 0 {
 			*arg = Arg{Value: int64(slot.Default)}
@@ -147,7 +147,7 @@ func (a *Assembler) reportMismatch(m *mnemonic) {
 	for _, form := range m.forms() {
 		if m.variants.has(form.Variant) {
 			last = &failures[form.Variant]
-			last.add(a.misfit(form.OperandList), len(a.args), a.available[form.Needs])
+			last.add(a.misfit(form.Operands), len(a.args), a.available[form.Needs])
 		}
 	}
 	for _, f := range failures {

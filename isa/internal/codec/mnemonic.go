@@ -26,17 +26,21 @@ var suffixes = [...]struct {
 	{"_sdwa", 1<<table.VariantSdwa | 1<<table.VariantSdwa9},
 }
 
-// mnemonic is what one spelling means on the assembler's target.
+// mnemonic is what one spelling means on the assembler's target. What each instruction needs comes first, to share cache lines.
 type mnemonic struct {
+	spellingSize uint8
+	spelling     [63]byte
+	parsers      parsers
+	// usable holds the forms that the target has and the suffix allows. It starts out in room.
+	usable []choice
+	room   [2]choice
+
 	// name is the spelling without its suffix, and after aliases.
 	name, suffix string
 	variants     variants
 	// canonical is what the tables have its forms under, if it is known.
 	known     bool
 	canonical table.Mnemonic
-	// usable holds the forms that the target has and the suffix allows.
-	usable  []choice
-	parsers parsers
 	// everywhere caches forms.
 	everywhere []*table.Form
 }
@@ -50,7 +54,7 @@ func (m *mnemonic) forms() []*table.Form {
 }
 
 func (a *Assembler) lookUp(spelling string) *mnemonic {
-	if m := a.mnemonics[spelling]; m != nil {
+	if m := a.mnemonics.find(spelling); m != nil {
 		return m
 	}
 	if lower := lowerASCII(spelling); lower != spelling {
@@ -72,11 +76,11 @@ func (a *Assembler) lookUp(spelling string) *mnemonic {
 	a.forms = appendForms(a.forms[:0], m.canonical, a.available)
 	m.parsers = a.parsersFor(a.forms)
 	a.forms = slices.DeleteFunc(a.forms, func(form *table.Form) bool { return !m.variants.has(form.Variant) })
-	m.usable = make([]choice, len(a.forms))
-	for i, form := range a.forms {
-		m.usable[i] = choiceOf(form)
+	m.usable = slices.Grow(m.room[:0], len(a.forms))
+	for _, form := range a.forms {
+		m.usable = append(m.usable, choiceOf(form))
 	}
-	a.mnemonics[strings.Clone(spelling)] = m
+	a.mnemonics.add(spelling, m)
 	return m
 }
 
@@ -119,8 +123,8 @@ func appendForms(forms []*table.Form, id table.Mnemonic, available *table.Availa
 
 // choice is a usable form, with what rules it out at a glance.
 type choice struct {
-	form *table.Form
-	list *table.OperandList
+	form     *table.Form
+	operands []*table.Operand
 	// fewest and most count the operands that are written.
 	fewest, most uint8
 	// second is the other mnemonic of a dual-issue form, and secondAt its place among them.
@@ -131,7 +135,7 @@ type choice struct {
 }
 
 func choiceOf(form *table.Form) choice {
-	c := choice{form: form, list: form.OperandList}
+	c := choice{form: form, operands: form.Operands}
 	for _, slot := range form.Operands {
 		if !isWritten(slot) {
 			continue
