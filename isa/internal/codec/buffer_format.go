@@ -109,6 +109,24 @@ func findUnified(t *target.Target, wanted func(format int64, pair formatPair) bo
 	return noFormat, formatPair{}
 }
 
+// unifiedFormat returns the format with a name, or else noFormat.
+func (a *Assembler) unifiedFormat(name string) int64 {
+	if a.unifiedFormats == nil {
+		a.unifiedFormats = map[string]int64{}
+		findUnified(a.t, func(format int64, pair formatPair) bool {
+			name := string(pair.appendUnifiedName(nil, a.t))
+			if _, known := a.unifiedFormats[name]; !known {
+				a.unifiedFormats[name] = format
+			}
+			return false
+		})
+	}
+	if format, known := a.unifiedFormats[name]; known {
+		return format
+	}
+	return noFormat
+}
+
 // parseFormatAndOffset parses the soffset of a typed buffer, and a format that may stand before or after it.
 func parseFormatAndOffset(a *Assembler, slot *table.Operand) status {
 	// llvm-mc starts afresh for each way to address the buffer, so it reads past a repeated format before it objects.
@@ -202,11 +220,7 @@ func (a *Assembler) parseLateFormat() (int64, bool) {
 		return format, ok && (uint32(format) <= maxFormat || p.FailAt(pos, "out of range format"))
 	}
 	name := p.Tok
-	var buffer [32]byte
-	rest := strings.TrimPrefix(name.Text, unifiedPrefix)
-	format, _ := findUnified(a.t, func(_ int64, pair formatPair) bool {
-		return strings.HasPrefix(rest, dataFormats[pair.data].name) && string(pair.appendUnifiedName(buffer[:0], a.t)) == name.Text
-	})
+	format := a.unifiedFormat(name.Text)
 	switch {
 	case format == noFormat:
 		var ok bool

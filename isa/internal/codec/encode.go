@@ -112,12 +112,17 @@ func isLastLiteral(form *table.Form, slot *table.Operand) bool {
 // literal returns the index of the operand that fills the literal slot, and the slot's size.
 func (in *Inst) literal() (index, size int) {
 	index = -1
-	for i, slot := range in.Form.Operands {
-		if slot.Notation == table.NotationLiteral && isLastLiteral(in.Form, slot) {
-			return i, in.literalSize(slot, &in.Args[i])
+	for i := range in.Args {
+		arg := &in.Args[i]
+		if arg.Kind <= ArgRegister { // or an ArgValue
+			continue
 		}
-		if size == 0 && in.Args[i].Kind != ArgRegister && in.Args[i].Kind != ArgValue {
-			index, size = i, in.literalSize(slot, &in.Args[i])
+		slot := in.Form.Operands[i]
+		if slot.Notation == table.NotationLiteral && isLastLiteral(in.Form, slot) {
+			return i, in.literalSize(slot, arg)
+		}
+		if size == 0 {
+			index, size = i, in.literalSize(slot, arg)
 		}
 	}
 	room := 4

@@ -16,12 +16,14 @@ type notation struct {
 	decode func(d *Decoder, slot *table.Operand, arg *Arg) bool
 	// print appends the operand, or nothing if it is left out.
 	print func(dst []byte, in *Inst, slot *table.Operand, arg *Arg) []byte
+	// hidesDefault spares the call of print where the operand has the value that it gets when left out.
+	hidesDefault bool
 }
 
 var notations = [table.NumNotations]notation{
-	table.NotationBit:     {parse: parseBit, print: printBit},
-	table.NotationInt:     {parse: parseInt, matches: matchesInt, print: printInt},
-	table.NotationArray:   {parse: parseArray, convert: convertArray, print: printArray},
+	table.NotationBit:     {parse: parseBit, print: printBit, hidesDefault: true},
+	table.NotationInt:     {parse: parseInt, matches: matchesInt, print: printInt, hidesDefault: true},
+	table.NotationArray:   {parse: parseArray, convert: convertArray, print: printArray, hidesDefault: true},
 	table.NotationToken:   {parse: parseToken, matches: matchesToken, print: printToken},
 	table.NotationOff:     {parse: parseToken, matches: matchesToken, print: printToken},
 	table.NotationNumber:  {matches: matchesNumber, print: printNumber},
@@ -30,13 +32,13 @@ var notations = [table.NumNotations]notation{
 	// Vector ALU
 	table.NotationVcc:        {matches: matchesVCC, print: printVCC},
 	table.NotationVccLo:      {matches: matchesVCC, print: printVCC},
-	table.NotationOmod:       {parse: parseOutputModifier, print: printOutputModifier},
+	table.NotationOmod:       {parse: parseOutputModifier, print: printOutputModifier, hidesDefault: true},
 	table.NotationTruthTable: {parse: parseInt, matches: matchesInt, print: printTruthTable},
 	table.NotationSlot:       {parse: parseSlot, print: printSlot},
 	table.NotationDppCtrl:    {parse: parseDPPControl, decode: decodeLanes, print: printDPPControl},
 	table.NotationDpp8:       {parse: parseDPP8, decode: decodeLanes, print: printDPP8},
 	table.NotationChannel:    {print: printNothing},
-	table.NotationBoundCtrl:  {parse: parseBoundControl, print: printInt},
+	table.NotationBoundCtrl:  {parse: parseBoundControl, print: printInt, hidesDefault: true},
 	table.NotationFetch:      {parse: parseInt, matches: matchesFetch, print: printSwitch},
 	table.NotationFetch8:     {parse: parseInt, matches: matchesFetch, convert: convertFetch, encode: encodeFetch, decode: decodeFetch, print: printSwitch},
 	table.NotationSelect:     {parse: parseChoice, decode: decodeSelection, print: printSelection},

@@ -2,6 +2,7 @@ package codec
 
 import (
 	"math"
+	"slices"
 
 	"github.com/wavecheck/wavecheck/isa/internal/syntax"
 	"github.com/wavecheck/wavecheck/isa/internal/table"
@@ -44,8 +45,10 @@ func (a *Assembler) push(arg Arg) status {
 func (a *Assembler) pushEmpty() *Arg {
 	// No form has nearly so many operands, so an error never blames the later ones, which share one place.
 	const maxOperands = 256
-	a.args = append(a.args[:min(len(a.args), maxOperands)], Arg{})
-	return a.last()
+	n := min(len(a.args), maxOperands)
+	a.args = slices.Grow(a.args[:n], 1)[:n+1]
+	a.args[n] = Arg{}
+	return &a.args[n]
 }
 
 // pushValue adds the value of an operand in the slot's notation.

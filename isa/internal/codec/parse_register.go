@@ -2,8 +2,10 @@ package codec
 
 import (
 	"math"
+	"math/bits"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/wavecheck/wavecheck/isa/internal/syntax"
 	"github.com/wavecheck/wavecheck/isa/internal/table"
@@ -44,13 +46,29 @@ func registerNumber(text string) (number int, half Half, ok bool) {
 }
 
 func findNamed(word string) (table.Named, bool) {
-	for n := range table.Named(table.NumNamed) {
-		if info := n.Info(); info.Name == word || info.Also == word {
+	if word == "" {
+		return 0, false
+	}
+	for set := namedByInitial()[word[0]%32]; set != 0; set &= set - 1 {
+		if n := table.Named(bits.TrailingZeros64(set)); n.Info().Name == word || n.Info().Also == word {
 			return n, true
 		}
 	}
 	return 0, false
 }
+
+// namedByInitial has a bit for each named register that may start with a letter.
+var namedByInitial = sync.OnceValue(func() *[32]uint64 {
+	var sets [32]uint64
+	for n := range table.Named(table.NumNamed) {
+		for _, name := range [...]string{n.Info().Name, n.Info().Also} {
+			if name != "" {
+				sets[name[0]%32] |= 1 << n
+			}
+		}
+	}
+	return &sets
+})
 
 // atRegister reports whether a register starts n tokens ahead.
 func (a *Assembler) atRegister(n int) bool {
@@ -104,6 +122,7 @@ func (a *Assembler) pushRegister(reg Reg, pos syntax.Pos) status {
 	if a.OnRegister != nil && reg.File != Special && reg.File != TTMP && !a.OnRegister(reg.File, int(reg.Index), int(reg.Dwords)) {
 		return failed
 	}
+	a.hasOddTuple = a.hasOddTuple || reg.Dwords > 1 && reg.isOddTuple()
 	arg := a.pushEmpty()
 	arg.Kind, arg.Reg, arg.Pos = ArgRegister, reg, pos
 	return parsed

@@ -10,7 +10,8 @@ func (in *Inst) print(dst []byte, onOperand func(index, start, end int)) []byte 
 	dst = append(append(dst, in.Form.Name...), in.Form.Suffix...)
 	comma := false
 	for i, slot := range in.Form.Operands {
-		if slot.Is(table.FlagHidden | table.FlagSilent) {
+		arg := &in.Args[i]
+		if slot.Is(table.FlagHidden|table.FlagSilent) || notations[slot.Notation].hidesDefault && isOmitted(slot, arg) {
 			continue
 		}
 		before := len(dst)
@@ -22,9 +23,9 @@ func (in *Inst) print(dst []byte, onOperand func(index, start, end int)) []byte 
 		}
 		start := len(dst)
 		if slot.Notation != table.NoNotation {
-			dst = notations[slot.Notation].print(dst, in, slot, &in.Args[i])
+			dst = notations[slot.Notation].print(dst, in, slot, arg)
 		} else {
-			dst = in.appendModified(dst, slot, &in.Args[i])
+			dst = in.appendModified(dst, slot, arg)
 		}
 		if slot.Is(table.FlagImplied) && in.Form.Has(table.TraitVccInBars) && dst[before-1] == '|' {
 			dst = append(append(dst[:before-1], dst[before:]...), '|')
