@@ -11,6 +11,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -108,6 +109,9 @@ func (s *site) addAsset(name string, data []byte) {
 const extraModule = "extra.wasm"
 
 func (s *site) addEngine() error {
+	if !strings.HasPrefix(runtime.Version(), wasmopt.Release) {
+		fmt.Printf("Note: the wasm optimizer knows %s, not %s, so the engine will be slower and larger.\n", wasmopt.Release, runtime.Version())
+	}
 	if err := s.addModule("engine.wasm", ""); err != nil {
 		return err
 	}

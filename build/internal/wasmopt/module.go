@@ -44,41 +44,51 @@ func readModule(wasm []byte) (*module, error) {
 	for len(r.rest) > 0 && !r.failed {
 		m.sections = append(m.sections, section{r.number(), r.vector()})
 	}
-	imports, code := m.section(importSection), m.section(codeSection)
-	if r.failed || imports == nil || code == nil || m.section(dataSection) == nil || m.section(dataCountSection) != nil {
+	if r.failed || m.section(importSection) == nil || m.section(codeSection) == nil || m.section(dataSection) == nil || m.section(dataCountSection) != nil {
 		return nil, errLayout
 	}
-	m.imports = (&reader{rest: imports.body}).number() // Go imports only functions
-	r = reader{rest: code.body}
+	return m, nil
+}
+
+// custom returns what follows the name of a custom section, or nil.
+func (m *module) custom(name string) []byte {
+	for _, s := range m.sections {
+		if r := (reader{rest: s.body}); s.id == customSection && string(r.vector()) == name {
+			return r.rest
+		}
+	}
+	return nil
+}
+
+func (m *module) readFunctions() error {
+	m.imports = (&reader{rest: m.section(importSection).body}).number() // Go imports only functions
+	r := reader{rest: m.section(codeSection).body}
 	for count := r.number(); count > 0 && !r.failed; count-- {
 		f, err := decodeFunction(r.vector())
 		if err != nil {
-			return nil, err
+			return err
 		}
 		m.functions = append(m.functions, f)
 	}
 	if r.failed {
-		return nil, errLayout
+		return errLayout
 	}
-	return m, m.readNames()
+	return m.readNames()
 }
 
 func (m *module) readNames() error {
 	const functionNames = 1
-	for _, s := range m.sections {
-		r := reader{rest: s.body}
-		if s.id != customSection || string(r.vector()) != "name" || r.number() != functionNames {
-			continue
-		}
-		r = reader{rest: r.vector()}
-		for count := r.number(); count > 0 && !r.failed; count-- {
-			if index, name := r.number()-m.imports, r.vector(); 0 <= index && index < len(m.functions) {
-				m.functions[index].name = string(name)
-			}
-		}
-		return nil
+	r := reader{rest: m.custom("name")}
+	if r.number() != functionNames {
+		return errors.New("the wasm module has no function names: link it without -s")
 	}
-	return errors.New("the wasm module has no function names: link it without -s")
+	r = reader{rest: r.vector()}
+	for count := r.number(); count > 0 && !r.failed; count-- {
+		if index, name := r.number()-m.imports, r.vector(); 0 <= index && index < len(m.functions) {
+			m.functions[index].name = string(name)
+		}
+	}
+	return nil
 }
 
 func (m *module) encodeFunctions() []byte {

@@ -11,7 +11,7 @@ import (
 //go:embed routines.txt
 var routines string
 
-// replaceRoutines puts our own code in place of the runtime's slowest. A module that does not link one keeps without it.
+// replaceRoutines puts our own code in place of the runtime's slowest.
 func (m *module) replaceRoutines() error {
 	for _, text := range strings.Split(routines, "\nfunc ")[1:] {
 		ours, err := assemble(text)

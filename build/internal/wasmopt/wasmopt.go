@@ -6,6 +6,7 @@
 package wasmopt
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"slices"
@@ -13,25 +14,21 @@ import (
 
 var errLayout = errors.New("the wasm module is not laid out as Go's linker lays it out")
 
+// Release is the Go whose idioms and runtime the passes know.
+const Release = "go1.26"
+
 // Optimize rewrites a module, which must have its function names. The result has them only if keepNames is set.
+// The code of a module from another Release stays as it is.
 func Optimize(wasm []byte, keepNames bool) ([]byte, error) {
 	m, err := readModule(wasm)
 	if err != nil {
 		return nil, err
 	}
-	if err := m.replaceRoutines(); err != nil {
-		return nil, err
-	}
-	calls := m.callees()
-	for _, f := range m.functions {
-		if !f.followsGoConvention() {
-			continue
-		}
-		if err := f.optimize(calls); err != nil {
-			return nil, fmt.Errorf("%s: %w", f.name, err)
+	if producers := m.custom("producers"); bytes.Contains(producers, []byte(Release)) {
+		if err := m.optimizeCode(); err != nil {
+			return nil, err
 		}
 	}
-	m.section(codeSection).body = m.encodeFunctions()
 	data := m.section(dataSection)
 	if data.body = oneSegment(data.body); data.body == nil {
 		return nil, errLayout
@@ -40,6 +37,26 @@ func Optimize(wasm []byte, keepNames bool) ([]byte, error) {
 		m.sections = slices.DeleteFunc(m.sections, func(s section) bool { return s.id == customSection })
 	}
 	return m.encode(), nil
+}
+
+func (m *module) optimizeCode() error {
+	if err := m.readFunctions(); err != nil {
+		return err
+	}
+	if err := m.replaceRoutines(); err != nil {
+		return err
+	}
+	calls := m.callees()
+	for _, f := range m.functions {
+		if !f.followsGoConvention() {
+			continue
+		}
+		if err := f.optimize(calls); err != nil {
+			return fmt.Errorf("%s: %w", f.name, err)
+		}
+	}
+	m.section(codeSection).body = m.encodeFunctions()
+	return nil
 }
 
 func (f *function) optimize(calls *callees) error {

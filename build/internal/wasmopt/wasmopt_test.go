@@ -1,9 +1,11 @@
 package wasmopt
 
 import (
+	"bytes"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 )
@@ -43,10 +45,22 @@ func TestOptimizedProgramAgreesWithNative(t *testing.T) {
 		t.Errorf("got\n%s\nwant\n%s", got, want)
 	}
 
-	for name, bad := range map[string][]byte{"cut short": plain[:len(plain)/2], "without names": optimized, "empty": nil} {
-		if _, err := Optimize(bad, false); err == nil {
-			t.Errorf("a module that is %s was accepted", name)
+	codeSize := func(wasm []byte) int {
+		m, err := readModule(wasm)
+		if err != nil {
+			t.Fatal(err)
 		}
+		return len(m.section(codeSection).body)
+	}
+	if strings.HasPrefix(runtime.Version(), Release) && codeSize(optimized) > codeSize(plain)*4/5 {
+		t.Errorf("the code went from %d bytes to %d", codeSize(plain), codeSize(optimized))
+	}
+	other, err := Optimize(bytes.ReplaceAll(plain, []byte(Release), []byte("go1.99")), false)
+	if err != nil || codeSize(other) != codeSize(plain) {
+		t.Errorf("the code of another release was changed: %v", err)
+	}
+	if _, err := Optimize(plain[:len(plain)/2], false); err == nil {
+		t.Error("half a module was accepted")
 	}
 }
 

@@ -20,7 +20,7 @@ export class Thread {
       name: typeof engine === "string" ? new URL(engine, document.baseURI).href : "",
     });
     this.worker.onmessage = ({ data }: MessageEvent<FromWorker>) => this.listener(data);
-    this.worker.onerror = () => this.listener({ notLoaded: "its script is missing" });
+    this.worker.onerror = () => this.listener({ notLoaded: "its Worker failed" });
     if (typeof engine !== "string") this.post({ module: engine });
   }
 

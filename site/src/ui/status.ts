@@ -19,7 +19,7 @@ export function verdictLine(app: App): HTMLElement {
   const draw = () => {
     const outcome = app.outcome.value;
     element.dataset.verdict = app.currentOutcome?.verdict ?? "pending";
-    // While pending, the style sheet hides the old words after a moment, so quick answers do not flicker.
+    // The old words stay until the page turns stale, so quick answers do not flicker.
     word.dataset.shows = outcome?.verdict ?? "pending";
     setText(word, words[outcome?.verdict ?? "pending"]);
     setText(summary, outcome?.summary ?? "");
