@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/wavecheck/wavecheck/internal/regex"
+	"github.com/wavecheck/wavecheck/internal/textfile"
 )
 
 // checkFile is a parsed check file, with the variables that a run of it changes.
@@ -50,7 +51,7 @@ func (f *checkFile) parseDirectives(log *logger) bool {
 	s := newScanner(f.source, f.options)
 	const shortestUsualLine = 16
 	text := f.source.Text
-	f.checks = make([]check, 0, min(countLines(text), len(text)/shortestUsualLine)+2)
+	f.checks = make([]check, 0, min(textfile.CountLines(text), len(text)/shortestUsualLine)+2)
 	hasPositive, endsPositive := false, false
 	for next, ok := s.next(); ok; next, ok = s.next() {
 		if next.kind == malformed {

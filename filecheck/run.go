@@ -4,6 +4,7 @@ import (
 	"github.com/wavecheck/wavecheck/filecheck/internal/dump"
 	"github.com/wavecheck/wavecheck/filecheck/internal/finder"
 	"github.com/wavecheck/wavecheck/filecheck/internal/numeric"
+	"github.com/wavecheck/wavecheck/internal/textfile"
 )
 
 // run checks one input against one checkFile.
@@ -150,7 +151,7 @@ func (r *run) checkLine(c *check, skipped, match span) bool {
 // afterLineEnd returns the offset after the first line end from from on, or -1.
 // A '\n' and a '\r' in either order are one line end.
 func afterLineEnd(text string, from int) int {
-	end := lineEnd(text, from)
+	end := textfile.LineEnd(text, from)
 	switch {
 	case end == len(text):
 		return -1

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/wavecheck/wavecheck/internal/textfile"
 )
 
 // These kinds never appear in a Result.
@@ -158,7 +160,7 @@ func (s *scanner) next() (check, bool) {
 			return check{}, false
 		}
 		start := prefix.next
-		s.line += countLines(text[s.counted:start])
+		s.line += textfile.CountLines(text[s.counted:start])
 		s.counted = start
 		c := check{origin: s.file, start: int32(start), prefixEnd: int32(start + len(prefix.text)),
 			line: int32(s.line), count: 1, kind: notADirective}
@@ -174,14 +176,6 @@ func (s *scanner) next() (check, bool) {
 			return c, true
 		}
 	}
-}
-
-// countLines counts line ends. As wasm, strings.Count goes a byte at a time.
-func countLines(text string) (count int) {
-	for end := strings.IndexByte(text, '\n'); end >= 0; end = strings.IndexByte(text, '\n') {
-		count, text = count+1, text[end+1:]
-	}
-	return count
 }
 
 func (s *scanner) rest() string { return s.file.Text[s.pos:] }
@@ -296,7 +290,7 @@ func (s *scanner) readPattern(c *check) {
 		s.pos++
 	}
 	start := s.pos
-	s.pos = lineEnd(text, start)
+	s.pos = textfile.LineEnd(text, start)
 	c.patternStart, c.patternEnd = int32(start), int32(s.pos)
 	if !s.keepBlanks {
 		c.trimPattern()
@@ -307,26 +301,6 @@ func (c *check) trimPattern() {
 	for c.patternEnd > c.patternStart && isBlank(c.origin.Text[c.patternEnd-1]) {
 		c.patternEnd--
 	}
-}
-
-// lineEnd returns the first '\n' or '\r' at or after from, or the end of text.
-func lineEnd(text string, from int) int {
-	// Looking a chunk at a time keeps a file whose lines all end in '\r' linear.
-	const chunkSize = 256
-	for ; from < len(text); from += chunkSize {
-		chunk := text[from:min(from+chunkSize, len(text))]
-		end := strings.IndexByte(chunk, '\n')
-		if end >= 0 {
-			chunk = chunk[:end]
-		}
-		if early := strings.IndexByte(chunk, '\r'); early >= 0 {
-			end = early
-		}
-		if end >= 0 {
-			return from + end
-		}
-	}
-	return len(text)
 }
 
 // unusedPrefixes returns, sorted, the check prefixes that no directive has had so far.

@@ -2,7 +2,7 @@
 // "file:line:col: error: message", the source line, and a caret under the place.
 package diag
 
-import "strings"
+import "github.com/wavecheck/wavecheck/internal/textfile"
 
 // Source is a named text. Its line index is built when first needed, so a text
 // without messages costs nothing. The zero Source with Name and Text set is ready.
@@ -30,17 +30,6 @@ func (s *Source) blockText(i int) string {
 	return s.Text[min(i*blockSize, len(s.Text)):min((i+1)*blockSize, len(s.Text))]
 }
 
-func firstBreak(text string) int {
-	feed := strings.IndexByte(text, '\n')
-	if feed >= 0 {
-		text = text[:feed]
-	}
-	if at := strings.IndexByte(text, '\r'); at >= 0 {
-		return at
-	}
-	return feed
-}
-
 func lastBreak(text string) int {
 	at := len(text) - 1
 	for at >= 0 && text[at] != '\n' && text[at] != '\r' {
@@ -62,14 +51,14 @@ func (s *Source) index() {
 	s.blocks = make([]block, len(s.Text)/blockSize+2)
 	for i := range len(s.blocks) - 1 {
 		next := s.blocks[i]
-		next.linesBefore += int32(strings.Count(s.blockText(i), "\n"))
+		next.linesBefore += int32(textfile.CountLines(s.blockText(i)))
 		if at := lastBreak(s.blockText(i)); at >= 0 {
 			next.lineStart = int32(i*blockSize + at + 1)
 		}
 		s.blocks[i+1] = next
 	}
 	for i, next := len(s.blocks)-1, len(s.Text); i >= 0; i-- {
-		if at := firstBreak(s.blockText(i)); at >= 0 {
+		if at := textfile.LineEnd(s.blockText(i), 0); at < len(s.blockText(i)) {
 			next = i*blockSize + at
 		}
 		s.blocks[i].nextBreak = int32(next)
@@ -79,7 +68,7 @@ func (s *Source) index() {
 // Line returns the number, from 1, of the line that holds offset.
 func (s *Source) Line(offset int) int {
 	i, before := s.blockAt(offset)
-	return int(s.blocks[i].linesBefore) + strings.Count(before, "\n") + 1
+	return int(s.blocks[i].linesBefore) + textfile.CountLines(before) + 1
 }
 
 // LineBounds returns the offsets of the line that holds offset, without its end.
@@ -90,8 +79,8 @@ func (s *Source) LineBounds(offset int) (start, end int) {
 	if at := lastBreak(before); at >= 0 {
 		start = i*blockSize + at + 1
 	}
-	if at := firstBreak(s.blockText(i)[len(before):]); at >= 0 {
-		end = i*blockSize + len(before) + at
+	if at := textfile.LineEnd(s.blockText(i), len(before)); at < len(s.blockText(i)) {
+		end = i*blockSize + at
 	}
 	return start, end
 }

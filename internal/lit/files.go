@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/wavecheck/wavecheck/internal/tool"
-
 	"github.com/wavecheck/wavecheck/isa"
 )
 

@@ -5,6 +5,7 @@ import (
 	"sort"
 	"strings"
 
+	"github.com/wavecheck/wavecheck/internal/textfile"
 	"github.com/wavecheck/wavecheck/isa"
 )
 
@@ -16,8 +17,7 @@ type Lines struct {
 
 // IndexLines finds the lines of text. A final line end starts no new line.
 func IndexLines(text string) *Lines {
-	const usualLine = 32
-	starts := make([]int, 0, len(text)/usualLine+2)
+	starts := make([]int, 0, textfile.CountLines(text)+2)
 	at := 0
 	for line := range strings.Lines(text) {
 		starts = append(starts, at)

@@ -100,10 +100,3 @@ func HasOnlyReturns(text string) bool {
 	text = strings.TrimRight(text, "\r\n")
 	return strings.Contains(text, "\r") && !strings.Contains(text, "\n")
 }
-
-// Word returns the first eight bytes of a text, for testing them all at once. encoding/binary would bring in reflect.
-func Word(text []byte) uint64 {
-	_ = text[7]
-	return uint64(text[0]) | uint64(text[1])<<8 | uint64(text[2])<<16 | uint64(text[3])<<24 |
-		uint64(text[4])<<32 | uint64(text[5])<<40 | uint64(text[6])<<48 | uint64(text[7])<<56
-}

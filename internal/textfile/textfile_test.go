@@ -1,6 +1,9 @@
 package textfile
 
-import "testing"
+import (
+	"strings"
+	"testing"
+)
 
 func TestDecodeAndEncode(t *testing.T) {
 	for data, want := range map[string]Encoding{
@@ -31,5 +34,21 @@ func TestDamagedFiles(t *testing.T) {
 	}
 	if !IsBinary([]byte("\x7fELF\x02\x01\x01\x00")) {
 		t.Error("an object file passed for text")
+	}
+}
+
+func TestLineEndAndCountLines(t *testing.T) {
+	// The lengths straddle the window that LineEnd searches in.
+	for _, length := range []int{0, 1, 255, 256, 257, 600} {
+		line := strings.Repeat("x", length)
+		for end, feeds := range map[string]int{"": 0, "\n": 1, "\r": 0, "\r\n": 1, "\n\r\n": 2} {
+			text := "\n" + line + end
+			if got := LineEnd(text, 1); got != 1+length {
+				t.Errorf("LineEnd of %d bytes and %q = %d", length, end, got)
+			}
+			if got := CountLines(text); got != 1+feeds {
+				t.Errorf("CountLines of %d bytes and %q = %d", length, end, got)
+			}
+		}
 	}
 }

@@ -19,8 +19,6 @@ type Assembler struct {
 	picks  []int         // for each operand of the form being tried, its index in args or -1
 	forms  []*table.Form // scratch for lookUp
 	in     Inst
-	// hasOddTuple reports that one of args is a tuple that starts at an odd VGPR or AGPR.
-	hasOddTuple bool
 }
 
 // index is what an Assembler has gathered from the tables for its target. It holds nothing of any source.
@@ -46,7 +44,7 @@ func NewAssembler(t *target.Target) *Assembler {
 // Assemble reads the operands after a mnemonic, up to the end of the statement. It returns nil after
 // reporting an error to p. The instruction is valid until the next call.
 func (a *Assembler) Assemble(p *syntax.Parser, name syntax.Token) *Inst {
-	a.p, a.args, a.in.Pos, a.hasOddTuple = p, a.args[:0], name.Pos, false
+	a.p, a.args, a.in.Pos = p, a.args[:0], name.Pos
 	m := a.lookUp(name.Text)
 	for !a.atEnd() {
 		start, first := p.Tok.Pos, len(a.args)

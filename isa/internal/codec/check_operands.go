@@ -48,7 +48,7 @@ func checkRefusedElements(a *Assembler, in *Inst) bool {
 
 // checkAlignment rejects a tuple that starts at an odd VGPR or AGPR, on targets that read them in pairs.
 func checkAlignment(a *Assembler, in *Inst) bool {
-	if !a.hasOddTuple || !a.t.Has(target.VgprAlign2) {
+	if !a.t.Has(target.VgprAlign2) {
 		return true
 	}
 	for i, slot := range in.Form.Operands {

@@ -118,7 +118,7 @@ func (d *Decoder) DecodeAs(form *table.Form, code []byte) *Inst {
 func (d *Decoder) decodeAs(form *table.Form) bool {
 	in := &d.in
 	in.reset(form)
-	in.kept, d.literalSize = d.bits.And(form.Keep), 0
+	in.decoded, in.kept, d.literalSize = true, d.bits.And(form.Keep), 0
 	for i, slot := range form.Operands {
 		arg := &in.Args[i]
 		if slot.Binding != 0 {

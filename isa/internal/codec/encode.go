@@ -25,8 +25,10 @@ type Fixup struct {
 // bits returns the encoding without its literal.
 func (in *Inst) bits() table.Bits {
 	bits, halves := in.Form.Fixed, false
-	for i := range in.kept {
-		bits[i] = bits[i]&^in.Form.Keep[i] | in.kept[i]
+	if in.decoded {
+		for i := range in.kept {
+			bits[i] = bits[i]&^in.Form.Keep[i] | in.kept[i]
+		}
 	}
 	for i, slot := range in.Form.Operands {
 		arg := &in.Args[i]

@@ -70,8 +70,9 @@ type Inst struct {
 	Pos syntax.Pos
 	// Suspect reports an encoding that llvm-mc calls potentially undefined.
 	Suspect bool
-	// kept holds the bits that no operand shows: as the tables set them, or as decoded.
-	kept table.Bits
+	// kept holds the bits that no operand shows, if the instruction was decoded. Otherwise they are as the tables set them.
+	decoded bool
+	kept    table.Bits
 }
 
 // arg returns the operand with a role, or nil.
@@ -100,7 +101,7 @@ func (in *Inst) pos(role table.Role) syntax.Pos {
 
 // become makes the instruction one of a form, and returns its operands for the caller to set.
 func (in *Inst) become(form *table.Form) []Arg {
-	in.Form, in.Suspect, in.kept = form, false, form.Fixed.And(form.Keep)
+	in.Form, in.Suspect, in.decoded = form, false, false
 	in.Args = slices.Grow(in.Args[:0], len(form.Operands))[:len(form.Operands)]
 	return in.Args
 }

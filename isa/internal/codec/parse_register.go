@@ -122,7 +122,6 @@ func (a *Assembler) pushRegister(reg Reg, pos syntax.Pos) status {
 	if a.OnRegister != nil && reg.File != Special && reg.File != TTMP && !a.OnRegister(reg.File, int(reg.Index), int(reg.Dwords)) {
 		return failed
 	}
-	a.hasOddTuple = a.hasOddTuple || reg.Dwords > 1 && reg.isOddTuple()
 	arg := a.pushEmpty()
 	arg.Kind, arg.Reg, arg.Pos = ArgRegister, reg, pos
 	return parsed

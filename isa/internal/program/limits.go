@@ -2,8 +2,8 @@ package program
 
 import (
 	"strconv"
-	"strings"
 
+	"github.com/wavecheck/wavecheck/internal/textfile"
 	"github.com/wavecheck/wavecheck/isa/internal/syntax"
 )
 
@@ -45,7 +45,7 @@ func (a *assembler) spend(pos syntax.Pos, count int64, lines, bytes int) bool {
 	b.bytes -= int(count) * bytes
 	if b.lines < -maxExpandedLines {
 		for _, source := range b.uncounted {
-			b.lines += growth * strings.Count(source, "\n")
+			b.lines += growth * textfile.CountLines(source)
 		}
 		b.uncounted = nil
 	}

@@ -1,6 +1,10 @@
 package syntax
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/wavecheck/wavecheck/internal/textfile"
+)
 
 // lexer is a cursor in one buffer. Looking ahead works on a copy.
 type lexer struct {
@@ -128,31 +132,10 @@ func (l *lexer) afterLineEnd(i int) int {
 	return min(i+1, len(l.text))
 }
 
-// lineEnd returns the offset of the first line end from i.
-func (l *lexer) lineEnd(i int) int {
-	// Both searches stay within a window, or a text with one kind of line end
-	// would be scanned to its end for the other kind on every line.
-	const window = 256
-	for ; i < len(l.text); i += window {
-		part := l.text[i:min(i+window, len(l.text))]
-		n := strings.IndexByte(part, '\n')
-		if n >= 0 {
-			part = part[:n]
-		}
-		if r := strings.IndexByte(part, '\r'); r >= 0 {
-			return i + r
-		}
-		if n >= 0 {
-			return i + n
-		}
-	}
-	return len(l.text)
-}
-
 // lineComment makes a comment and its line end one token. The text of a comment
 // that follows a statement leaves out the last byte of the line.
 func (l *lexer) lineComment(t *Token, start int) {
-	end := l.afterLineEnd(l.lineEnd(start))
+	end := l.afterLineEnd(textfile.LineEnd(l.text, start))
 	trailing := l.midStatement
 	l.endStatement(t, start, end)
 	if trailing {
