@@ -1,11 +1,13 @@
 package wasmopt
 
-// oneSegment puts a data section into one segment. Go's linker cuts the data at every run of zeros, and the
-// tens of thousands of addresses that this takes compress far worse than the zeros.
-// It returns nil unless the segments are at constant addresses.
-func oneSegment(section []byte) []byte {
+import (
+	"bytes"
+	"encoding/binary"
+)
+
+// readMemory returns what a data section puts into memory, or nil unless its segments are at constant addresses.
+func readMemory(section []byte) (memory []byte) {
 	r := reader{rest: section}
-	var memory []byte
 	for range r.number() {
 		if r.number() != 0 || opcode(r.byte()) != i32Const {
 			return nil
@@ -21,6 +23,23 @@ func oneSegment(section []byte) []byte {
 	if r.failed {
 		return nil
 	}
-	const count, memoryIndex, address = 1, 0, 0
-	return appendVector([]byte{count, memoryIndex, byte(i32Const), address, byte(end)}, memory)
+	return memory
+}
+
+// shortestGap is the fewest zeros that are left out between two segments. Go's linker cuts the data at
+// every few, and the tens of thousands of addresses that this takes compress far worse than the zeros.
+const shortestGap = 256
+
+// encodeMemory is the reverse of readMemory.
+func encodeMemory(memory []byte) []byte {
+	var segments []byte
+	count, gap := 0, make([]byte, shortestGap)
+	for rest := bytes.TrimLeft(memory, "\x00"); len(rest) > 0; rest = bytes.TrimLeft(rest, "\x00") {
+		const memoryIndex = 0
+		segments = append(appendSigned(append(segments, memoryIndex, byte(i32Const)), int64(len(memory)-len(rest))), byte(end))
+		var data []byte
+		data, rest, _ = bytes.Cut(rest, gap)
+		segments, count = appendVector(segments, data), count+1
+	}
+	return append(binary.AppendUvarint(nil, uint64(count)), segments...)
 }

@@ -1,8 +1,9 @@
 // Package wasmopt rewrites a module from Go's linker into one that does the same, but is smaller and runs faster.
 //
 // Go's back end sends every jump through one table at the top of the function, copies each struct with a
-// call into the browser, and spells out a stack push at every call. The passes here undo those three habits.
-// They know only that back end's idioms, and leave alone or refuse what they do not recognise.
+// call into the browser, and spells out a stack push at every call. The passes here undo those three habits,
+// and take the lines out of its symbol table. They know only that back end's idioms, and leave alone or refuse
+// what they do not recognise.
 package wasmopt
 
 import (
@@ -24,26 +25,27 @@ func Optimize(wasm []byte, keepNames bool) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
+	memory := readMemory(m.section(dataSection).body)
+	if memory == nil {
+		return nil, errLayout
+	}
 	if producers := m.custom("producers"); bytes.Contains(producers, []byte(Release)) {
-		if err := m.optimizeCode(); err != nil {
+		if err := m.optimize(memory); err != nil {
 			return nil, err
 		}
 	}
-	data := m.section(dataSection)
-	if data.body = oneSegment(data.body); data.body == nil {
-		return nil, errLayout
-	}
+	m.section(dataSection).body = encodeMemory(memory)
 	if !keepNames {
 		m.sections = slices.DeleteFunc(m.sections, func(s section) bool { return s.id == customSection })
 	}
 	return m.encode(), nil
 }
 
-func (m *module) optimizeCode() error {
+func (m *module) optimize(memory []byte) error {
 	if err := m.readFunctions(); err != nil {
 		return err
 	}
-	if err := m.replaceRoutines(); err != nil {
+	if err := errors.Join(m.replaceRoutines(), m.trimSymbols(memory)); err != nil {
 		return err
 	}
 	calls := m.callees()

@@ -45,18 +45,20 @@ func TestOptimizedProgramAgreesWithNative(t *testing.T) {
 		t.Errorf("got\n%s\nwant\n%s", got, want)
 	}
 
-	codeSize := func(wasm []byte) int {
+	size := func(wasm []byte, section int) int {
 		m, err := readModule(wasm)
 		if err != nil {
 			t.Fatal(err)
 		}
-		return len(m.section(codeSection).body)
+		return len(m.section(section).body)
 	}
-	if strings.HasPrefix(runtime.Version(), Release) && codeSize(optimized) > codeSize(plain)*4/5 {
-		t.Errorf("the code went from %d bytes to %d", codeSize(plain), codeSize(optimized))
+	for _, section := range []int{codeSection, dataSection} {
+		if before, after := size(plain, section), size(optimized, section); strings.HasPrefix(runtime.Version(), Release) && after > before*4/5 {
+			t.Errorf("section %d went from %d bytes to %d", section, before, after)
+		}
 	}
 	other, err := Optimize(bytes.ReplaceAll(plain, []byte(Release), []byte("go1.99")), false)
-	if err != nil || codeSize(other) != codeSize(plain) {
+	if err != nil || size(other, codeSection) != size(plain, codeSection) {
 		t.Errorf("the code of another release was changed: %v", err)
 	}
 	if _, err := Optimize(plain[:len(plain)/2], false); err == nil {
@@ -64,15 +66,31 @@ func TestOptimizedProgramAgreesWithNative(t *testing.T) {
 	}
 }
 
-func TestOneSegment(t *testing.T) {
-	const section = "\x02" + "\x00\x41\x05\x0b\x01c" + "\x00\x41\x01\x0b\x02ab"
-	if got, want := string(oneSegment([]byte(section))), "\x01"+"\x00\x41\x00\x0b\x06\x00ab\x00\x00c"; got != want {
+func TestMemorySegments(t *testing.T) {
+	const section = "\x03" + "\x00\x41\x05\x0b\x01c" + "\x00\x41\x01\x0b\x02ab" + "\x00\x41\x80\x04\x0b\x01d"
+	const want = "\x02" + "\x00\x41\x01\x0b\x05ab\x00\x00c" + "\x00\x41\x80\x04\x0b\x01d"
+	if got := string(encodeMemory(readMemory([]byte(section)))); got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 	const passive = "\x01" + "\x01\x01c"
 	for _, bad := range []string{section[:len(section)-1], passive} {
-		if oneSegment([]byte(bad)) != nil {
+		if readMemory([]byte(bad)) != nil {
 			t.Errorf("%q was accepted", bad)
 		}
+	}
+}
+
+func TestCompact(t *testing.T) {
+	table, offsets := []byte("aaaaabbbccccdd"), []byte{8, 0, 0, 0, 0, 0, 0, 0, 5, 0, 0, 0, 12, 0, 0, 0, 8, 0, 0, 0, 99, 0, 0, 0}
+	var references []reference
+	for i, keep := range []bool{true, false, true, true, false, true} {
+		references = append(references, reference{offsets[4*i:], keep})
+	}
+	compact(table, references, 99, 4)
+	if want := "bbb\x00ccccdd\x00\x00\x00\x00"; string(table) != want {
+		t.Errorf("the table is %q, want %q", table, want)
+	}
+	if want := []byte{4, 0, 0, 0, 99, 0, 0, 0, 0, 0, 0, 0, 8, 0, 0, 0, 99, 0, 0, 0, 99, 0, 0, 0}; !bytes.Equal(offsets, want) {
+		t.Errorf("the offsets are %v, want %v", offsets, want)
 	}
 }

@@ -155,6 +155,22 @@ func recoveredInLoop(fault func()) (count int) {
 	return -1
 }
 
+func tryRecover() { note(recover() != nil) }
+
+type delegate struct{ _, _ int }
+
+func (delegate) run() { tryRecover() }
+
+var runner interface{ run() } = delegate{}
+
+// recoveredTooDeep defers a wrapper that inlines run, so only the inlining table shows that tryRecover must fail.
+func recoveredTooDeep(fault func()) func() {
+	return func() {
+		defer runner.run()
+		fault()
+	}
+}
+
 func panics() {
 	var pointer *int
 	var value any = "text"
@@ -163,7 +179,7 @@ func panics() {
 		func() { note(*pointer) }, func() { note(list[zero+1]) }, func() { note(list[:zero+2]) }, func() { note(1 / zero) },
 		func() { note(value.(int)) }, func() { note(1 << (zero - 1)) }, func() { note(make([]int, zero-1)) }, func() { panic(1) }, func() {},
 	} {
-		note(recovered(fault), recoveredInLoop(fault))
+		note(recovered(fault), recoveredInLoop(fault), recovered(recoveredTooDeep(fault)))
 	}
 }
 

@@ -1,0 +1,179 @@
+package wasmopt
+
+import (
+	"bytes"
+	"encoding/binary"
+	"fmt"
+	"slices"
+)
+
+var littleEndian = binary.LittleEndian
+
+// symbolTable is the runtime's description of the functions, in a module's memory. The names in the
+// comments here are those of Go's runtime/symtab.go.
+type symbolTable struct {
+	memory []byte
+	// moduleData is the words that say where its parts are.
+	moduleData []byte
+}
+
+// The words of moduledata that are read. A slice's length follows its address.
+const (
+	wordUnits     = 4  // cutab
+	wordFiles     = 7  // filetab
+	wordPCTables  = 10 // pctab
+	wordFunctions = 13 // pclntable, which starts with ftab
+	wordIndex     = 16 // ftab
+	wordBuckets   = 19 // findfunctab, which follows gofunc
+	wordFuncData  = 40 // gofunc
+)
+
+// The offsets in a _func. Its tables by PC follow it, and then its other data.
+const (
+	funcFiles     = 20
+	funcLines     = 24
+	funcPCCount   = 28
+	funcUnit      = 32
+	funcStartLine = 36
+	funcKind      = 40
+	funcDataCount = 43
+	funcSize      = 44
+	funcFrames    = 16 // pcsp
+
+	wrapperKind = 23 // FuncIDWrapper
+)
+
+// The places among a function's tables by PC, and among its other data.
+const (
+	pcInlining, pcLiveArguments                    = 2, 3
+	dataInlining, dataArguments, dataLiveArguments = 3, 5, 6
+)
+
+func findSymbolTable(memory []byte) (*symbolTable, error) {
+	const magic, headerSize, words = "\xf1\xff\xff\xff\x00\x00\x01\x08", 72, wordFuncData + 1
+	for header := 0; header < len(memory); header += 8 {
+		if !bytes.HasPrefix(memory[header:], []byte(magic)) {
+			continue
+		}
+		// It starts with the addresses of the header, and of the names that follow that.
+		start := littleEndian.AppendUint64(littleEndian.AppendUint64(nil, uint64(header)), uint64(header+headerSize))
+		if at := bytes.Index(memory, start); at >= 0 && at+8*words <= len(memory) {
+			return &symbolTable{memory, memory[at:]}, nil
+		}
+	}
+	return nil, errLayout
+}
+
+func (s *symbolTable) word(i int) int { return int(littleEndian.Uint64(s.moduleData[8*i:])) }
+
+func (s *symbolTable) slice(word, elementSize int) []byte {
+	return s.memory[s.word(word):][:elementSize*s.word(word+1)]
+}
+
+// reference is the four bytes that hold an offset into a table.
+type reference struct {
+	place []byte
+	keep  bool
+}
+
+// dropPositions removes what only adorns a stack trace: files, lines, arguments and inlined calls. The names stay.
+func (s *symbolTable) dropPositions() {
+	var pcTables, funcData []reference
+	functions, index := s.slice(wordFunctions, 1), s.slice(wordIndex, 8)
+	for ; len(index) > 8; index = index[8:] { // the last entry only ends the one before it
+		f := functions[littleEndian.Uint32(index[4:]):]
+		// recover counts the calls that a wrapper has inlined.
+		wraps := f[funcKind] == wrapperKind
+		pcTables = append(pcTables, reference{f[funcFrames:], true}, reference{f[funcFiles:], false}, reference{f[funcLines:], false})
+		pcCount := int(littleEndian.Uint32(f[funcPCCount:]))
+		for i := range pcCount {
+			pcTables = append(pcTables, reference{f[funcSize+4*i:], i != pcLiveArguments && (i != pcInlining || wraps)})
+		}
+		for i := range int(f[funcDataCount]) {
+			keep := i != dataArguments && i != dataLiveArguments && (i != dataInlining || wraps)
+			funcData = append(funcData, reference{f[funcSize+4*(pcCount+i):], keep})
+		}
+		clear(f[funcUnit : funcStartLine+4])
+	}
+	compact(s.slice(wordPCTables, 1), pcTables, 0, 1)
+	compact(s.memory[s.word(wordFuncData):s.word(wordBuckets)], funcData, ^uint32(0), 8)
+	clear(s.slice(wordUnits, 4))
+	clear(s.slice(wordFiles, 1))
+}
+
+// compact moves the entries that are to be kept to the front of a table, and sets the other references to none.
+// An entry ends where the next starts, and keeps its alignment up to the widest.
+func compact(table []byte, references []reference, none uint32, widest int) {
+	references = slices.DeleteFunc(references, func(r reference) bool { return littleEndian.Uint32(r.place) == none })
+	starts, moved := []int{len(table)}, map[int]int{}
+	for _, r := range references {
+		start := int(littleEndian.Uint32(r.place))
+		if starts = append(starts, start); r.keep {
+			moved[start] = start
+		}
+	}
+	slices.Sort(starts)
+	starts = slices.Compact(starts)
+	used := starts[0]
+	for i, start := range starts[:len(starts)-1] {
+		if _, kept := moved[start]; kept {
+			alignment := (start | widest) & -(start | widest)
+			moved[start] = (used + alignment - 1) &^ (alignment - 1)
+			clear(table[used:moved[start]])
+			used = moved[start] + copy(table[moved[start]:], table[start:starts[i+1]])
+		}
+	}
+	clear(table[used:])
+	for _, r := range references {
+		offset := none
+		if r.keep {
+			offset = uint32(moved[int(littleEndian.Uint32(r.place))])
+		}
+		littleEndian.PutUint32(r.place, offset)
+	}
+}
+
+// deferBuckets clears the buckets that find a function by its PC, and returns the code that fills them again.
+// On wasm each function has 16, which only hold its number and together take a megabyte.
+func (s *symbolTable) deferBuckets() (*function, error) {
+	const perFunction, size = 16, 20
+	first, count := s.word(wordBuckets), perFunction*(s.word(wordIndex+1)-1)
+	for i := range count {
+		bucket := s.memory[first+i*size:][:size]
+		if !bytes.Equal(bucket, append(littleEndian.AppendUint32(nil, uint32(i/perFunction)), make([]byte, size-4)...)) {
+			count = i
+			break
+		}
+		clear(bucket)
+	}
+	if count == 0 {
+		return nil, errLayout
+	}
+	return assemble(fmt.Sprintf(`wasm_export_run argc argv | i at
+		i32.const=%d set=at
+		loop
+			at  i i32.const=4 i32.shr_u  i32.store
+			at i32.const=%d i32.add set=at
+			i i32.const=1 i32.add tee=i  i32.const=%d i32.lt_u br_if=0
+		end`, first, size, count))
+}
+
+// trimSymbols makes the symbol table smaller.
+func (m *module) trimSymbols(memory []byte) error {
+	table, err := findSymbolTable(memory)
+	if err != nil {
+		return err
+	}
+	table.dropPositions()
+	fill, err := table.deferBuckets()
+	if err != nil {
+		return err
+	}
+	i := slices.IndexFunc(m.functions, func(f *function) bool { return f.name == fill.name })
+	if i < 0 || len(m.functions[i].locals) > 0 {
+		return errLayout
+	}
+	fill.code = append(fill.code, m.functions[i].code...)
+	m.functions[i] = fill
+	return nil
+}
