@@ -44,7 +44,9 @@ func runBench(args []string) error {
 	if err := os.MkdirAll(b.dir, 0o755); err != nil {
 		return err
 	}
-	err = runStages([]stage{{"mc", b.measureMC}, {"filecheck", b.measureFileCheck}, {"browser", b.measureBrowser}}, flags.Args())
+	err = runStages([]stage{
+		{"mc", b.measureMC}, {"filecheck", b.measureFileCheck}, {"browser", b.measureBrowser}, {"growth", b.measureGrowth},
+	}, flags.Args())
 	if printErr := b.print(); err == nil {
 		err = printErr
 	}

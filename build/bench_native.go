@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"os/exec"
 	"slices"
 	"strconv"
 	"strings"
@@ -21,7 +22,11 @@ func cpuTime(words []string, outputFile string) (float64, error) {
 	if err := errors.Join(execute(cmd), file.Close()); err != nil {
 		return 0, err
 	}
-	return (cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()).Seconds() * 1000, nil
+	return milliseconds(cmd.ProcessState), nil
+}
+
+func milliseconds(ended *os.ProcessState) float64 {
+	return (ended.UserTime() + ended.SystemTime()).Seconds() * 1000
 }
 
 // timing is the CPU times of some runs of a command line, and what the last printed.
@@ -30,7 +35,7 @@ type timing struct {
 	printed []byte
 }
 
-func (t *timing) median() float64 { return slices.Sorted(slices.Values(t.times))[len(t.times)/2] }
+func median(figures []float64) float64 { return slices.Sorted(slices.Values(figures))[len(figures)/2] }
 
 // takeTurns runs some command lines in turns of at least half a second, so that a slow spell of the machine
 // weighs on all alike. Very slow work is not repeated.
@@ -65,7 +70,7 @@ func (b *bench) race(row benchRow, llvm, ours string, args ...string) error {
 	if err != nil {
 		return err
 	}
-	row.unit, row.other, row.ours = "ms", timings[0].median(), timings[1].median()
+	row.unit, row.other, row.ours = "ms", median(timings[0].times), median(timings[1].times)
 	if b.rows = append(b.rows, row); !bytes.Equal(timings[0].printed, timings[1].printed) {
 		return fmt.Errorf("the outputs differ for %s", strings.Join(args, " "))
 	}
@@ -101,27 +106,32 @@ func (b *bench) measureStart() error {
 		return err
 	}
 	row := benchRow{work: "Its peak memory", unit: "MB", ratio: 4}
-	if row.other, err = b.peakMemory(append([]string{b.llvmMC}, args...)); err != nil {
+	if _, row.other, err = b.cost(append([]string{b.llvmMC}, args...), 0); err != nil {
 		return err
 	}
-	if row.ours, err = b.peakMemory(append([]string{b.path(commandName()), "mc"}, args...)); err == nil {
+	if _, row.ours, err = b.cost(append([]string{b.path(commandName()), "mc"}, args...), 0); err == nil {
 		b.rows = append(b.rows, row)
 	}
 	return err
 }
 
-// peakMemory asks GNU time, in MB. The figure for a child of ours would include our own memory.
-func (b *bench) peakMemory(words []string) (float64, error) {
+// cost runs a command line that must end with a status. It returns its CPU time in ms and its peak memory in MB,
+// which GNU time tells: the figure for a child of ours would include our own memory.
+func (b *bench) cost(words []string, status int) (ms, megabytes float64, err error) {
 	report := b.path("memory.txt")
-	if _, err := output("time", append([]string{"-f", "%M", "-o", report}, words...)...); err != nil {
-		return 0, fmt.Errorf("measuring memory needs GNU time: %w", err)
+	cmd := exec.Command("time", append([]string{"-q", "-f", "%M", "-o", report}, words...)...)
+	if err := cmd.Run(); cmd.ProcessState == nil {
+		return 0, 0, fmt.Errorf("measuring memory needs GNU time: %w", err)
+	}
+	if got := cmd.ProcessState.ExitCode(); got != status {
+		return 0, 0, fmt.Errorf("%s: exit status %d, not %d", strings.Join(words, " "), got, status)
 	}
 	text, err := os.ReadFile(report)
 	if err != nil {
-		return 0, err
+		return 0, 0, err
 	}
 	kilobytes, err := strconv.ParseFloat(strings.TrimSpace(string(text)), 64)
-	return kilobytes / 1024, err
+	return milliseconds(cmd.ProcessState), kilobytes / 1024, err
 }
 
 func (b *bench) measureFileCheck([]string) error {

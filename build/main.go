@@ -24,7 +24,7 @@ var verbs = []verb{
 	{"test", "run the Go, wasm and browser tests, or one of: go, wasm, browser [ARGS]", runTest},
 	{"lint", "lint and type-check everything, or one of: go, site", runLint},
 	{"budget", "check the size of the first download", runBudget},
-	{"bench", "measure speed beside LLVM 22, or one of: mc, filecheck, browser", runBench},
+	{"bench", "measure speed beside LLVM 22, or one of: mc, filecheck, browser, growth", runBench},
 	{"protocol", "regenerate the code that joins the page to the engine", runProtocol},
 	{"tables", "compile the instruction tables in isa/data into Go", runTables},
 	{"release", "write an archive with the site and the command to bin/", runRelease},

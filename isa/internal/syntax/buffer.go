@@ -17,16 +17,22 @@ type Buffer struct {
 	IncludeDepth int
 	// Origin is the statement of the main file that led to this buffer.
 	Origin diag.Range
+
+	opener *Buffer // the one that was being read before it
+}
+
+func (b *Buffer) holds(pos Pos) bool {
+	return b != nil && b.Base <= pos && pos <= b.Base+Pos(len(b.Text))
 }
 
 // Open adds a buffer and moves to its start. The next call of Next reads from there.
 func (p *Parser) Open(name, text string) *Buffer {
-	b := &Buffer{Source: diag.Source{Name: name, Text: text}, Base: 1}
+	b := &Buffer{Source: diag.Source{Name: name, Text: text}, Base: 1, opener: p.buffer}
 	if n := len(p.buffers); n > 0 {
 		last := p.buffers[n-1]
 		b.Base = last.Base + Pos(len(last.Text)) + 1
 	}
-	p.buffers = append(p.buffers, b)
+	p.buffer, p.buffers = b, append(p.buffers, b)
 	p.Jump(b.Base)
 	return b
 }
@@ -43,8 +49,11 @@ func (p *Parser) Buffer() *Buffer { return p.buffer }
 
 // BufferAt returns the buffer that holds pos.
 func (p *Parser) BufferAt(pos Pos) *Buffer {
-	if b := p.buffer; b != nil && b.Base <= pos && pos <= b.Base+Pos(len(b.Text)) {
+	switch b := p.buffer; {
+	case b.holds(pos):
 		return b
+	case b.opener.holds(pos):
+		return b.opener
 	}
 	return p.buffers[sort.Search(len(p.buffers), func(i int) bool { return p.buffers[i].Base > pos })-1]
 }
