@@ -41,7 +41,8 @@ var npmPackagePath = regexp.MustCompile(`node_modules/((?:@[^/]+/)?[^/]+)/`)
 
 // bundle returns entry and all that it imports as one minified file, with the constants filled in.
 func (s *site) bundle(entry string, constants map[string]any) ([]byte, error) {
-	define := map[string]string{}
+	// CodeMirror makes one as it loads, which takes a tenth of the page's start, for commands that we do not offer.
+	define := map[string]string{"Intl.Segmenter": "undefined"}
 	for name, value := range constants {
 		text, err := json.Marshal(value)
 		if err != nil {

@@ -4,6 +4,7 @@ import { type EditorState, type Extension, StateEffect, StateField } from "@code
 import { Decoration, EditorView, keymap, WidgetType } from "@codemirror/view";
 import type { Instruction } from "../engine/protocol.gen";
 import { h } from "../ui/dom";
+import { withCommas } from "../ui/numbers";
 import type { Overlay } from "./overlay";
 
 const rowsShown = 200;
@@ -59,7 +60,7 @@ export class Expansion extends WidgetType {
       "div",
       { class: "expansion result", "data-shows": this.shows },
       ...this.rows.map((row) => h("div", { title: row[this.shows] }, row[this.shows])),
-      this.more > 0 && h("div", {}, `… and ${this.more.toLocaleString("en")} more in the output`),
+      this.more > 0 && h("div", {}, `… and ${withCommas(this.more)} more in the output`),
     );
   }
 }

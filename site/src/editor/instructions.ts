@@ -6,6 +6,7 @@ import type { Instruction } from "../engine/protocol.gen";
 import { encodingText } from "../explain/encoding";
 import type { Store } from "../state/store";
 import { h } from "../ui/dom";
+import { withCommas } from "../ui/numbers";
 import { canExpand, Expansion, expansions, openLines, toggleLine } from "./expansions";
 import { Overlay } from "./overlay";
 
@@ -59,7 +60,7 @@ class LineMarker extends GutterMarker {
     // No one instruction stands for a macro's many.
     const counted = first.expanded && all.length > 1;
     const others = all.length > 1 ? `+${all.length - 1}` : "";
-    const label = counted ? `${all.length.toLocaleString("en")} instructions` : others;
+    const label = counted ? `${withCommas(all.length)} instructions` : others;
     const title = `${open ? "Hide" : "Show"} the instructions (Alt+Enter)`;
     const [offset, value] = cells(first, this.value);
     const toggle = canExpand(all) && h("span", { class: "beside-more", "data-open": open, title }, label);
@@ -94,7 +95,7 @@ const textUnderLines = EditorView.decorations.of(({ state, viewport }) => {
     const line = state.doc.lineAt(at);
     const all = instructions.within(state, line);
     const texts = all.slice(0, listed).map(({ text }) => text);
-    if (all.length > listed) texts.push(`… and ${(all.length - listed).toLocaleString("en")} more in the output`);
+    if (all.length > listed) texts.push(`… and ${withCommas(all.length - listed)} more in the output`);
     if (all.length) lines.push(Decoration.line({ attributes: { "data-under": texts.join("\n") } }).range(line.from));
     at = line.to + 1;
   }

@@ -7,6 +7,7 @@ import { sentence } from "../explain/render";
 import type { State } from "../state/state";
 import { copyButton } from "../ui/clipboard";
 import { h } from "../ui/dom";
+import { withCommas } from "../ui/numbers";
 import { verdictWord } from "../ui/status";
 import type { Mode } from "./mode";
 import { embedForm, placeButton, reportPanes } from "./report";
@@ -60,7 +61,7 @@ function versionCell(app: App, label: string, version: CaseVersion | null): HTML
 
 function andMore(all: readonly unknown[], shown: number): HTMLElement | false {
   const more = all.length - shown;
-  return more > 0 && h("p", { class: "hint" }, `And ${more.toLocaleString("en")} more.`);
+  return more > 0 && h("p", { class: "hint" }, `And ${withCommas(more)} more.`);
 }
 
 function caseTable(app: App, label: string, cases: readonly ReviewedCase[]): HTMLElement {

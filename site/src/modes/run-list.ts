@@ -4,6 +4,7 @@ import type { App } from "../app";
 import { fieldEditor } from "../editor/editor";
 import type { RunLine } from "../engine/protocol.gen";
 import { h, rove } from "../ui/dom";
+import { withCommas } from "../ui/numbers";
 import { verdictWord } from "../ui/status";
 
 /** The text pasted for a RUN line is kept under this prefix and the line's number among them. */
@@ -42,7 +43,7 @@ export class RunList {
     const more = lines.length - shown.length;
     this.list.hidden = lines.length === 0;
     this.remark.hidden = lines.length > 0 && more === 0;
-    this.remark.textContent = more ? `And ${more.toLocaleString("en")} more.` : "No RUN lines.";
+    this.remark.textContent = more ? `And ${withCommas(more)} more.` : "No RUN lines.";
     this.offerOutput(lines[selected - 1]?.takesOutput ? selected : 0);
     if (selected !== this.selected) this.scrollTo(this.rows[selected - 1]);
     this.selected = selected;

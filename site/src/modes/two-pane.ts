@@ -13,6 +13,7 @@ import { completion, formsOnMnemonic } from "../explain/assistance";
 import { encodingSelect, readingSelect } from "../explain/encoding";
 import { type Fields, inputOf, type State } from "../state/state";
 import { h } from "../ui/dom";
+import { withCommas } from "../ui/numbers";
 import { flagField, pane, toggleField } from "../ui/pane";
 import { updateButton } from "../ui/rewrite";
 import type { Mode, ModeView, Shared } from "./mode";
@@ -75,7 +76,7 @@ function mount(app: App, until: AbortSignal, { syntax, placeholder, beside }: La
       );
     }
     checksAreMarked = checks.state.doc.length > 0;
-    size.textContent = run?.codeSize ? `${run.codeSize.toLocaleString("en")} bytes` : "";
+    size.textContent = run?.codeSize ? `${withCommas(run.codeSize)} bytes` : "";
   }
 
   return {

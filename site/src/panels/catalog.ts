@@ -2,6 +2,7 @@ import type { App } from "../app";
 import { focusAt, watchSpot } from "../explain/focus";
 import { formList } from "../explain/render";
 import { h } from "../ui/dom";
+import { withCommas } from "../ui/numbers";
 import type { Panel } from "./panel";
 
 function mount(app: App, until: AbortSignal): HTMLElement {
@@ -45,7 +46,7 @@ function mount(app: App, until: AbortSignal): HTMLElement {
   async function search(): Promise<void> {
     const { mnemonics } = await app.engine.call("searchMnemonics", { ...target, query: query.value }, "search");
     list.replaceChildren(...mnemonics.map((mnemonic) => new Option(mnemonic)));
-    count.textContent = `${mnemonics.length.toLocaleString("en")} on ${target.gpu}`;
+    count.textContent = `${withCommas(mnemonics.length)} on ${target.gpu}`;
     await choose();
   }
 

@@ -1,6 +1,7 @@
 import type { App } from "../app";
 import type { Pane, Problem, Repair } from "../engine/protocol.gen";
 import { h } from "../ui/dom";
+import { withCommas } from "../ui/numbers";
 import type { Panel } from "./panel";
 
 const rowsShown = 200;
@@ -36,7 +37,7 @@ export const problemsPanel: Panel = {
     app.outcome.watch((outcome) => {
       const { problems = [], problemCount = 0 } = outcome?.run ?? {};
       const more = problemCount - rowsShown;
-      const remark = more > 0 ? `And ${more.toLocaleString("en")} more.` : problemCount ? "" : "No problems.";
+      const remark = more > 0 ? `And ${withCommas(more)} more.` : problemCount ? "" : "No problems.";
       element.replaceChildren(
         h("ul", { hidden: !problemCount }, ...problems.slice(0, rowsShown).map((problem) => row(app, problem))),
         h("p", { class: "empty", hidden: !remark }, remark),

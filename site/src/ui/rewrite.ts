@@ -8,6 +8,7 @@ import { patchSyntax } from "../editor/syntax";
 import type { Rewrite } from "../engine/protocol.gen";
 import { type State, sameContent } from "../state/state";
 import { h } from "./dom";
+import { withCommas } from "./numbers";
 
 export interface Rewriter {
   /** The field that is written anew, and its editor. */
@@ -33,7 +34,7 @@ function apply({ store, notices }: App, { field, editor }: Rewriter, text: strin
 function describe({ refusal, difference }: Rewrite): string {
   if (refusal) return `Nothing is changed: ${refusal.replace(/\.$/, "")}.`;
   if (!difference) return "The checks are up to date.";
-  const lines = (sign: RegExp) => (difference.match(sign)?.length ?? 0).toLocaleString("en");
+  const lines = (sign: RegExp) => withCommas(difference.match(sign)?.length ?? 0);
   return `Lines added: ${lines(/^\+/gm)}. Lines removed: ${lines(/^-/gm)}.`;
 }
 

@@ -6,6 +6,7 @@ import { encodeLink, maxCommentLength, maxLinkLength } from "../state/link";
 import { withoutDefaults } from "../state/state";
 import { copyButton, download } from "./clipboard";
 import { h } from "./dom";
+import { withCommas } from "./numbers";
 import { Tabs } from "./tabs";
 
 /** A longer text is cut in the preview, but is copied and saved whole. */
@@ -36,7 +37,7 @@ function formTabs(app: App, forms: readonly Shared[]): HTMLElement {
 
 function lengthWarning(link: string, file: Shared): HTMLElement {
   const limit = link.length > maxLinkLength ? "a browser to open" : "an issue comment";
-  const text = `This link has ${link.length.toLocaleString("en")} characters: too long for ${limit}. Attach the file instead.`;
+  const text = `This link has ${withCommas(link.length)} characters: too long for ${limit}. Attach the file instead.`;
   const onclick = () => download(file.fileName ?? "source.txt", file.text);
   const save = h("button", { class: "button outlined", onclick }, "Save the file");
   return h("div", { class: "row warning", role: "alert" }, h("p", {}, text), save);

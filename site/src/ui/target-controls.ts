@@ -44,9 +44,10 @@ export function targetControls(app: App): HTMLElement {
     gpu.append(...families.map(({ name, gpus }) => h("optgroup", { label: name }, ...gpus.map(gpuOption))));
     draw();
   }
-  app.outcome.watch(() => {
+  app.outcome.watch((outcome) => {
     draw();
-    if (asked) return;
+    // The first result is not to wait for the list.
+    if (asked || !outcome) return;
     asked = true;
     // The verdict reports an engine that fails; here we just ask again next time.
     listGPUs().catch(() => {
