@@ -51,8 +51,8 @@ let started: Promise<WebAssembly.Memory>;
 /** The timer of work that can wait, and that a call cancels. */
 let idle: number | undefined;
 let called = false;
-/** After a request of this many bytes, the garbage is collected while the page draws the answer. */
-const worthCollecting = 32_000;
+/** After a request of this many bytes, the garbage is collected once the page has had so many ms to draw the answer. */
+const [worthCollecting, timeToDraw] = [32_000, 30];
 
 function start(engine: WebAssembly.Module | string): void {
   started = load(engine);
@@ -81,7 +81,7 @@ self.onmessage = async ({ data }: MessageEvent<ToWorker>) => {
     const response = self.wavecheck(data.operation, data.request);
     if (!response) throw new Error(`it could not answer "${data.operation}"`);
     reply({ response, memory: memory.buffer.byteLength }, buffersOf(response));
-    if (data.request.text.length >= worthCollecting) idle = setTimeout(self.wavecheckIdle);
+    if (data.request.text.length >= worthCollecting) idle = setTimeout(self.wavecheckIdle, timeToDraw);
   } catch (error) {
     if (lastWords) console.error(lastWords);
     reply({ failure: lastWords.split("\n")[0] || messageOf(error) });
