@@ -84,6 +84,9 @@ async function assemble(page: Page): Promise<number> {
   return median(times);
 }
 
+/** A quick typist's pause, in ms. */
+const betweenKeys = 50;
+
 /** Returns the median time from a key to the painted verdict, in a text whose checks pass. */
 async function keystroke(page: Page, fields: Record<string, string>, text: string): Promise<number> {
   await page.goto("about:blank");
@@ -96,6 +99,7 @@ async function keystroke(page: Page, fields: Record<string, string>, text: strin
   const times: number[] = [];
   for (let key = 0; key < 3 * runs; key++) {
     await page.evaluate(watchForVerdict);
+    await page.waitForTimeout(betweenKeys);
     await page.keyboard.press("Space");
     times.push(await page.evaluate(async () => (await window.painted) - window.pressed));
     await expectVerdict(page, "pass");
@@ -104,15 +108,16 @@ async function keystroke(page: Page, fields: Record<string, string>, text: strin
 }
 
 test("speed", async ({ browser, page }) => {
-  const starts = { firstResult: Number.POSITIVE_INFINITY, emptyPage: Number.POSITIVE_INFINITY };
-  for (let run = 0; run < runs; run++) {
-    starts.emptyPage = Math.min(starts.emptyPage, await firstResult(browser, "empty/"));
-    starts.firstResult = Math.min(starts.firstResult, await firstResult(browser, ""));
+  const empty: number[] = [];
+  const ours: number[] = [];
+  for (let run = 0; run < 3 * runs; run++) {
+    empty.push(await firstResult(browser, "empty/"));
+    ours.push(await firstResult(browser, ""));
   }
   const figures = {};
   const note = (more: object) =>
     writeFileSync(join(folder, "browser.json"), JSON.stringify(Object.assign(figures, more)));
-  note(starts);
+  note({ firstResult: median(ours), emptyPage: median(empty) });
   note({ assemble: await assemble(page) });
   note({ keystroke: await keystroke(page, { mcpu }, input("small.s")) });
   note({ largeKeystroke: await keystroke(page, { mode: "test" }, input("large.s")) });

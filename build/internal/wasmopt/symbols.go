@@ -45,7 +45,7 @@ const (
 
 // The places among a function's tables by PC, and among its other data.
 const (
-	pcInlining, pcLiveArguments                    = 2, 3
+	pcUnsafePoints, pcInlining, pcLiveArguments    = 0, 2, 3
 	dataInlining, dataArguments, dataLiveArguments = 3, 5, 6
 )
 
@@ -77,6 +77,7 @@ type reference struct {
 }
 
 // dropPositions removes what only adorns a stack trace: files, lines, arguments and inlined calls. The names stay.
+// It also removes the places where no signal may stop a goroutine, since wasm has no signals.
 func (s *symbolTable) dropPositions() {
 	var pcTables, funcData []reference
 	functions, index := s.slice(wordFunctions, 1), s.slice(wordIndex, 8)
@@ -87,7 +88,8 @@ func (s *symbolTable) dropPositions() {
 		pcTables = append(pcTables, reference{f[funcFrames:], true}, reference{f[funcFiles:], false}, reference{f[funcLines:], false})
 		pcCount := int(littleEndian.Uint32(f[funcPCCount:]))
 		for i := range pcCount {
-			pcTables = append(pcTables, reference{f[funcSize+4*i:], i != pcLiveArguments && (i != pcInlining || wraps)})
+			keep := i != pcUnsafePoints && i != pcLiveArguments && (i != pcInlining || wraps)
+			pcTables = append(pcTables, reference{f[funcSize+4*i:], keep})
 		}
 		for i := range int(f[funcDataCount]) {
 			keep := i != dataArguments && i != dataLiveArguments && (i != dataInlining || wraps)
