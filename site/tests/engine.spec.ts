@@ -1,14 +1,15 @@
 // What the page does while the engine is missing, slow or dying.
 
 import type { BrowserContext } from "@playwright/test";
+import { pack, Reader } from "../src/engine/wire";
 import { button, encodings, expect, expectText, expectVerdict, plainLink, source, test } from "./support";
 
-/** Has the Worker run `fault` in place of any request that holds `word`. */
+/** Has the Worker run `fault` in place of any run whose text holds `word`. Completion, which may see it too, is spared. */
 async function sabotage(context: BrowserContext, word: string, fault: string): Promise<void> {
   await context.route("**/worker-*.js", async (route) => {
     const response = await route.fetch();
     const hook = `addEventListener("message", ({ data }) => {
-      if (data.request && new TextDecoder().decode(data.request.text).includes("${word}")) { ${fault} }
+      if (data.operation === "run" && new TextDecoder().decode(data.request.text).includes("${word}")) { ${fault} }
     });`;
     await route.fulfill({ response, body: hook + (await response.text()) });
   });
@@ -109,4 +110,10 @@ test("a link that took the tab down is not run again until the user asks", async
   await expectVerdict(page, "pending");
   await source(page).fill("s_endpgm");
   await expect(encodings(page)).toHaveText(["00 00 b0 bf"]);
+});
+
+test("a request holds its texts whole, however many bytes their characters take", () => {
+  const texts = ["", "plain", "é𝛑€".repeat(5000), "\ud835 half", "x".repeat(9000), `${"y".repeat(9000)}𝛑`];
+  const reader = new Reader(pack((w, all: string[]) => w.list(all, (text) => w.string(text)), texts));
+  expect(reader.list(() => reader.string())).toEqual(texts.map((text) => text.replace("\ud835 ", "\ufffd ")));
 });

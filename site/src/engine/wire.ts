@@ -7,11 +7,14 @@ export interface Packed {
 export const buffersOf = ({ numbers, text }: Packed): ArrayBuffer[] => [numbers.buffer, text.buffer];
 
 const encoder = new TextEncoder();
+/** Enough for the flags that follow a large source, so that it is not copied for them. */
+const spareRoom = 4096;
 
 /** Builds a request. */
 export class Writer {
   private readonly numbers: number[] = [];
-  private readonly strings: Uint8Array[] = [];
+  private text = new Uint8Array(0);
+  private textSize = 0;
 
   int(value: number): void {
     let rest = value < 0 ? -2 * value - 1 : 2 * value;
@@ -25,9 +28,23 @@ export class Writer {
 
   /** Half of a surrogate pair becomes U+FFFD, which is as wide. */
   string(value: string): void {
-    const bytes = encoder.encode(value);
-    this.int(bytes.length);
-    this.strings.push(bytes);
+    const start = this.textSize;
+    // Nearly all text has a byte for each unit, and none has more than three.
+    const rest = value.slice(this.encode(value, value.length));
+    if (rest) this.encode(rest, 3 * rest.length);
+    this.int(this.textSize - start);
+  }
+
+  /** Makes room for some bytes, and returns how many units of the value it could then add. */
+  private encode(value: string, room: number): number {
+    if (this.textSize + room > this.text.length) {
+      const written = this.text.subarray(0, this.textSize);
+      this.text = new Uint8Array(2 * this.textSize + room + spareRoom);
+      this.text.set(written);
+    }
+    const { read, written } = encoder.encodeInto(value, this.text.subarray(this.textSize));
+    this.textSize += written;
+    return read;
   }
 
   list<T>(items: readonly T[], write: (item: T) => void): void {
@@ -40,13 +57,7 @@ export class Writer {
   }
 
   pack(): Packed {
-    const text = new Uint8Array(this.strings.reduce((sum, { length }) => sum + length, 0));
-    let at = 0;
-    for (const bytes of this.strings) {
-      text.set(bytes, at);
-      at += bytes.length;
-    }
-    return { numbers: new Uint8Array(this.numbers), text };
+    return { numbers: new Uint8Array(this.numbers), text: this.text.subarray(0, this.textSize) };
   }
 }
 
