@@ -36,6 +36,14 @@ func (m *module) section(id int) *section {
 	return nil
 }
 
+// function returns the function with a name, or nil.
+func (m *module) function(name string) *function {
+	if i := slices.IndexFunc(m.functions, func(f *function) bool { return f.name == name }); i >= 0 {
+		return m.functions[i]
+	}
+	return nil
+}
+
 func readModule(wasm []byte) (*module, error) {
 	m, r := &module{}, reader{rest: wasm}
 	if string(r.take(len(header))) != header {

@@ -18,8 +18,8 @@ func (m *module) replaceRoutines() error {
 		if err != nil {
 			return err
 		}
-		if i := slices.IndexFunc(m.functions, func(f *function) bool { return f.name == ours.name }); i >= 0 {
-			m.functions[i] = ours
+		if f := m.function(ours.name); f != nil {
+			*f = *ours
 		}
 	}
 	return nil

@@ -171,11 +171,10 @@ func (m *module) trimSymbols(memory []byte) error {
 	if err != nil {
 		return err
 	}
-	i := slices.IndexFunc(m.functions, func(f *function) bool { return f.name == fill.name })
-	if i < 0 || len(m.functions[i].locals) > 0 {
+	start := m.function(fill.name)
+	if start == nil || len(start.locals) > 0 {
 		return errLayout
 	}
-	fill.code = append(fill.code, m.functions[i].code...)
-	m.functions[i] = fill
+	start.locals, start.code = fill.locals, append(fill.code, start.code...)
 	return nil
 }
