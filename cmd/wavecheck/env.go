@@ -5,6 +5,7 @@ import (
 	"os"
 	"strings"
 
+	"github.com/wavecheck/wavecheck/internal/textfile"
 	"github.com/wavecheck/wavecheck/internal/tool"
 )
 
@@ -21,14 +22,14 @@ func nativeEnv() *tool.Env {
 	}
 }
 
-// readFile is os.ReadFile within tool.MaxFileSize, also for a device or a pipe.
+// readFile is os.ReadFile within textfile.MaxFileSize, also for a device or a pipe.
 func readFile(name string) ([]byte, error) {
 	info, err := os.Stat(name)
 	switch {
 	case err != nil:
 		return nil, err
-	case info.Size() > tool.MaxFileSize:
-		return nil, tool.ErrTooLarge
+	case info.Size() > textfile.MaxFileSize:
+		return nil, textfile.ErrTooLarge
 	case info.Mode().IsRegular():
 		return os.ReadFile(name)
 	}

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/wavecheck/wavecheck/internal/textfile"
 	"github.com/wavecheck/wavecheck/internal/tool"
 )
 
@@ -49,10 +50,10 @@ func TestOversizedFileIsRefusedUnread(t *testing.T) {
 	if err := os.WriteFile(name, nil, 0o666); err != nil {
 		t.Fatal(err)
 	}
-	if err := os.Truncate(name, tool.MaxFileSize+1); err != nil {
+	if err := os.Truncate(name, textfile.MaxFileSize+1); err != nil {
 		t.Fatal(err)
 	}
-	if _, err := readFile(name); !errors.Is(err, tool.ErrTooLarge) {
+	if _, err := readFile(name); !errors.Is(err, textfile.ErrTooLarge) {
 		t.Errorf("got %v", err)
 	}
 }

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/wavecheck/wavecheck/internal/textfile"
 )
 
 // parse returns the values that a line of flags sets, or its errors.
@@ -28,6 +30,9 @@ func parse(line string) string {
 	}, ReadFile: func(name string) ([]byte, error) {
 		if text, ok := map[string]string{"words": `-o "a b" '' c\ d`, "loop": "@loop"}[name]; ok {
 			return []byte(text), nil
+		}
+		if name == "huge" {
+			return nil, textfile.ErrTooLarge
 		}
 		return nil, errors.New("no such file")
 	}}
@@ -58,6 +63,7 @@ func TestParse(t *testing.T) {
 		"-vh -bad":                     "true h",
 		"@words":                       "a b c d",
 		"@absent":                      " @absent",
+		"@huge":                        "cannot read 'huge': file is larger than the limit of 256 MB",
 		"@loop":                        "recursive expansion of: 'loop'",
 		"-o":                           "tool: for the -o option: requires a value!",
 		"-D X":                         "tool: for the -D option: requires a value!",

@@ -1,6 +1,7 @@
 package cmdline
 
 import (
+	"errors"
 	"slices"
 	"strconv"
 	"strings"
@@ -75,6 +76,9 @@ func (s *parsing) expand(args, open []string) bool {
 		}
 		data, err := s.ReadFile(name)
 		switch {
+		case errors.Is(err, textfile.ErrTooLarge):
+			s.errors.WriteString("cannot read '" + name + "': " + err.Error() + "\n")
+			return false
 		case err != nil:
 			s.rest = append(s.rest, arg)
 		case slices.Contains(open, name):

@@ -66,3 +66,15 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		}
 	}
 }
+
+func TestIncludedFilePastTheLimitIsNamed(t *testing.T) {
+	for _, directive := range []string{"include", "incbin"} {
+		var stdout, stderr bytes.Buffer
+		env := testEnv("."+directive+` "big"`, &stdout, &stderr)
+		env.ReadFile = func(string) ([]byte, error) { return nil, textfile.ErrTooLarge }
+		want := "error: Could not read " + directive + " file 'big': file is larger than the limit of 256 MB\n"
+		if status := Main(env, []string{"-mcpu=gfx1100", "-I", "other"}); status != 1 || !strings.Contains(stderr.String(), want) {
+			t.Errorf("status %d, and the messages are\n%s", status, &stderr)
+		}
+	}
+}

@@ -92,6 +92,12 @@ func IsBinary(text []byte) bool {
 	return bytes.IndexByte(text[:min(len(text), 8000)], 0) >= 0
 }
 
+// MaxFileSize is the most bytes that a command reads from one file or stream.
+const MaxFileSize = 256 << 20
+
+// ErrTooLarge is the error for a file or stream past MaxFileSize.
+var ErrTooLarge = errors.New("file is larger than the limit of 256 MB")
+
 // ErrLineEnds is for a text that is one long line to whatever reads it line by line.
 var ErrLineEnds = errors.New("the lines end in a carriage return alone: save the file with LF or CRLF line ends")
 

@@ -1,6 +1,7 @@
 package program
 
 import (
+	"errors"
 	"strconv"
 	"strings"
 
@@ -14,6 +15,16 @@ type includedFile struct {
 	// data is the file as it is, and source the same as decoded text.
 	data, source string
 	found        bool
+	// tooLarge is set if it is there, but past the limit on files.
+	tooLarge bool
+}
+
+// problem says why a directive could not use the file.
+func (f *includedFile) problem(directive, name string) string {
+	if f.tooLarge {
+		return "Could not read " + directive + " file '" + name + "': " + textfile.ErrTooLarge.Error()
+	}
+	return "Could not find " + directive + " file '" + name + "'"
 }
 
 // findFile looks for name as it is and then in each include directory, once.
@@ -22,18 +33,19 @@ func (a *assembler) findFile(name string) includedFile {
 	if seen {
 		return file
 	}
-	for i := -1; i < len(a.IncludeDirs) && a.ReadFile != nil && !file.found; i++ {
+	for i := -1; i < len(a.IncludeDirs) && a.ReadFile != nil && !file.found && !file.tooLarge; i++ {
 		path := name
 		if i >= 0 {
 			path = strings.TrimSuffix(a.IncludeDirs[i], "/") + "/" + strings.TrimPrefix(name, "/")
 		}
-		if data, err := a.ReadFile(path); err == nil {
+		data, err := a.ReadFile(path)
+		if file.tooLarge = errors.Is(err, textfile.ErrTooLarge); err == nil {
 			source, _ := textfile.Decode(data)
-			file = includedFile{path, string(data), string(source), true}
+			file = includedFile{path: path, data: string(data), source: string(source), found: true}
 			a.budget.allowFor(file.data)
 		}
 	}
-	if !file.found {
+	if !file.found && !file.tooLarge {
 		a.MissingIncludes = append(a.MissingIncludes, name)
 	}
 	if a.files == nil {
@@ -61,13 +73,13 @@ func (a *assembler) parseInclude(directive string) bool {
 	}
 	file := a.findFile(name)
 	if !file.found {
-		return a.FailAt(pos, "Could not find include file '"+name+"'")
+		return a.FailAt(pos, file.problem("include", name))
 	}
 	depth := a.Buffer().IncludeDepth + 1
 	if depth > maxIncludeDepth {
 		return a.stop(pos, "included files are nested more than "+strconv.Itoa(maxIncludeDepth)+" levels deep")
 	}
-	if !a.spend(pos, 1, strings.Count(file.source, "\n")+1, len(file.source)+expansionCost) {
+	if !a.spend(pos, 1, textfile.CountLines(file.source)+1, len(file.source)+expansionCost) {
 		return false
 	}
 	origin := a.origin(a.statement, a.PrevEnd())
@@ -117,5 +129,5 @@ func (a *assembler) parseIncbin(directive string) bool {
 		}
 		return a.spend(pos, 1, 0, len(data)) && a.emitBytes(data)
 	}
-	return a.FailAt(pos, "Could not find incbin file '"+name+"'")
+	return a.FailAt(pos, file.problem("incbin", name))
 }

@@ -1,6 +1,7 @@
 package syntax
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -143,7 +144,11 @@ func (e Expr) Specifier() Specifier {
 // returns the operand at the bottom. A sum of a million terms is that deep, so
 // every walk loops over the spine and recurses only to the right.
 func (e Expr) spine(nodes []*node) ([]*node, Expr) {
-	for e.node != nil && e.node.op.binary() {
+	count := 0
+	for n := e.node; n != nil && n.op.binary(); n = n.left.node {
+		count++
+	}
+	for nodes = slices.Grow(nodes, count); count > 0; count-- {
 		nodes, e = append(nodes, e.node), e.node.left
 	}
 	return nodes, e
