@@ -31,6 +31,20 @@ type Result struct {
 	Errors string
 }
 
+// Ends reports whether one of LLVM's tools stops here, and what it then prints besides Errors. Each Stop option but
+// "version" asks for help.
+func (r Result) Ends(version, help string) (stdout string, status int, ends bool) {
+	switch {
+	case r.Stop == "version":
+		return version, 0, true
+	case r.Stop != "":
+		return help, 0, true
+	case r.Errors != "":
+		return "", 1, true
+	}
+	return "", 0, false
+}
+
 // parsing is the state of one call of Parse.
 type parsing struct {
 	*Parser

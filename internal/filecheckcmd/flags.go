@@ -102,13 +102,10 @@ func parse(env *tool.Env, args []string, defaultCheckFile string) (command *Comm
 	if len(parsed.Positional) > 0 {
 		f.CheckFile = parsed.Positional[0]
 	}
+	if stdout, status, ends := parsed.Ends(tool.VersionText, help); ends {
+		return nil, stdout, parsed.Errors, status
+	}
 	switch {
-	case parsed.Stop == "version":
-		return nil, tool.VersionText, parsed.Errors, 0
-	case parsed.Stop != "":
-		return nil, help, parsed.Errors, 0
-	case parsed.Errors != "":
-		return nil, "", parsed.Errors, 1
 	case f.dump == len(dumpChoices):
 		return nil, dumpHelp, "", 0
 	case f.CheckFile == "":

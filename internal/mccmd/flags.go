@@ -113,14 +113,10 @@ func Parse(env *tool.Env, args []string) (command *Command, stdout, stderr strin
 	f.Options.Color = env.Color
 	parser := cmdline.Parser{Program: env.Name, Options: f.options(), MaxPositional: 1, ReadFile: env.ReadFile}
 	parsed := parser.Parse(args)
-	switch {
-	case parsed.Stop == "version":
-		return nil, tool.VersionText, parsed.Errors, 0
-	case parsed.Stop != "":
-		return nil, help, parsed.Errors, 0
-	case parsed.Errors != "":
-		return nil, "", parsed.Errors, 1
-	case f.gpu == "help":
+	if stdout, status, ends := parsed.Ends(tool.VersionText, help); ends {
+		return nil, stdout, parsed.Errors, status
+	}
+	if f.gpu == "help" {
 		return nil, "", gpuList(), 0
 	}
 	if len(parsed.Positional) > 0 {
