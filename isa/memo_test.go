@@ -47,6 +47,25 @@ func TestMemoChangesNoResult(t *testing.T) {
 	}
 }
 
+func TestNoInstructionsChangesNothingElse(t *testing.T) {
+	random, target := rand.New(rand.NewPCG(3, 4)), targetFor(t, "gfx90a")
+	same := func(source string, run func([]byte, isa.Options) *isa.Result) {
+		want := run([]byte(source), isa.Options{ShowEncoding: true})
+		want.Instructions = nil
+		if got := run([]byte(source), isa.Options{ShowEncoding: true, NoInstructions: true}); !reflect.DeepEqual(got, want) {
+			t.Fatalf("%s\ngot  %+v\nwant %+v", source, got, want)
+		}
+	}
+	for range 300 {
+		var source strings.Builder
+		for range 12 {
+			source.WriteString(memoLines[random.IntN(len(memoLines))] + "\n")
+		}
+		same(source.String(), target.Assemble)
+	}
+	same("0x00,0x00,0x81,0xbf\n0xff,0xff,0xff,0xff\n", target.Disassemble)
+}
+
 // Remembering an instruction allocates, so allocations tell how many were assembled anew.
 func TestMemoSparesUnchangedLines(t *testing.T) {
 	target, options := targetFor(t, "gfx1100"), isa.Options{Memo: &isa.Memo{}}

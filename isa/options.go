@@ -22,6 +22,8 @@ type Options struct {
 	PreserveComments bool
 	// NoListing leaves the listing empty, as -filetype=null does.
 	NoListing bool
+	// NoInstructions leaves Result.Instructions empty, which saves most of a large result's memory.
+	NoInstructions bool
 	// NoWarnings drops the assembler's warnings, and FatalWarnings makes them errors.
 	NoWarnings, FatalWarnings bool
 	// Color puts terminal colours in the log.

@@ -25,8 +25,8 @@ type run struct {
 	entries  []entry
 	sections []string
 	// fields has each instruction's Format and Fields, if they are wanted.
-	fields      []Instruction
-	wantsFields bool
+	fields                         []Instruction
+	wantsInstructions, wantsFields bool
 }
 
 // entry is an Instruction while they are being collected. Without pointers, it costs the garbage collector nothing.
@@ -40,11 +40,14 @@ type entry struct {
 
 func newRun(options Options) *run {
 	const defaultCommentColumn, maxCommentColumn = 40, 1000
-	return &run{name: cmp.Or(options.Name, "<stdin>"), wantsFields: options.Fields, output: listing.Output{
-		Streams:       (*listing.Streams)(options.Streams),
-		Discard:       options.NoListing,
-		CommentColumn: min(cmp.Or(options.CommentColumn, defaultCommentColumn), maxCommentColumn),
-	}}
+	return &run{
+		name: cmp.Or(options.Name, "<stdin>"), wantsInstructions: !options.NoInstructions, wantsFields: options.Fields,
+		output: listing.Output{
+			Streams:       (*listing.Streams)(options.Streams),
+			Discard:       options.NoListing,
+			CommentColumn: min(cmp.Or(options.CommentColumn, defaultCommentColumn), maxCommentColumn),
+		},
+	}
 }
 
 func (r *run) accepts(source []byte) bool {
@@ -69,8 +72,12 @@ func (r *run) asText(source []byte) string {
 // expect makes room for what a source of some size usually gives, which saves growing into it.
 func (r *run) expect(size int) {
 	const largestGuess, bytesPerInstruction = 8 << 20, 64
-	if size = min(size, largestGuess); r.output.Streams == nil {
-		r.output.Text, r.entries = make([]byte, 0, size), make([]entry, 0, size/bytesPerInstruction)
+	if r.output.Streams != nil {
+		return
+	}
+	size = min(size, largestGuess)
+	if r.output.Text = make([]byte, 0, size); r.wantsInstructions {
+		r.entries = make([]entry, 0, size/bytesPerInstruction)
 		r.text.Grow(size / 2)
 	}
 }
@@ -84,6 +91,9 @@ func (r *run) collector() listing.Collector {
 
 // Instruction, Diagnostic and Patch implement listing.Collector.
 func (r *run) Instruction(e listing.Entry) {
+	if !r.wantsInstructions {
+		return
+	}
 	if r.wantsFields {
 		r.fields = append(r.fields, Instruction{Format: e.Inst.Form.Format.Name, Fields: fieldsOf(e.Inst, e.Code)})
 	}
@@ -108,6 +118,9 @@ func (r *run) Diagnostic(severity diag.Severity, message string, source diag.Ran
 }
 
 func (r *run) Patch(index, at int, code []byte, final bool) {
+	if !r.wantsInstructions {
+		return
+	}
 	if index > 0 {
 		at += r.entries[index-1].codeEnd
 	}

@@ -20,13 +20,13 @@ func (s *Stage) Assembler() *mccmd.Command {
 // env returns the world of a running command.
 func (c *call) env() *tool.Env {
 	env := c.files.env(c.Stage)
-	env.Stdin = bytes.NewReader(c.stdin.data)
+	env.Stdin = bytes.NewBuffer(c.stdin.data)
 	return env
 }
 
 func (c *call) emit(stdout, stderr []byte) {
-	c.stderr.data = append(c.stderr.data, stderr...)
-	c.stdout.data = append(c.stdout.data, stdout...)
+	c.stderr.add(stderr)
+	c.stdout.add(stdout)
 }
 
 func assembler(c *call) int {
@@ -40,7 +40,7 @@ func assembler(c *call) int {
 		return c.lacks("llvm-mc " + command.Unsupported)
 	}
 	c.input, _ = c.open(command.InputFile)
-	command.Options.Memo = c.memo
+	command.Options.Memo, command.Options.NoInstructions = c.memo, !c.explain
 	outcome := command.Execute(env)
 	c.Assembly, c.Target = outcome.Result, outcome.Target
 	listing := outcome.Stdout

@@ -29,6 +29,15 @@ func (s *stream) Write(data []byte) (int, error) {
 	return len(data), nil
 }
 
+// add appends data that will not change, which an empty stream need not copy.
+func (s *stream) add(data []byte) {
+	if len(s.data) == 0 {
+		s.data = slices.Clip(data)
+	} else {
+		s.data = append(s.data, data...)
+	}
+}
+
 // files is what the commands of one test see: what they wrote, over what is on disk.
 type files struct {
 	// memory holds nil for a file that was removed.

@@ -39,7 +39,7 @@ func (v Verdict) Failed() bool { return v == Fail || v == Unresolved || v == Une
 type Options struct {
 	// ReadFile reads files other than the test. If it is nil, a line that needs one is skipped.
 	ReadFile func(name string) ([]byte, error)
-	// Explain fills FileCheck's per-directive results, and makes Outputs work.
+	// Explain fills the assembler's instructions and FileCheck's per-directive results, and makes Outputs work.
 	Explain bool
 	// WithoutChecks makes FileCheck record its input and succeed without looking at it.
 	WithoutChecks bool

@@ -91,7 +91,7 @@ func (r *RunResponse) refuse(message string) {
 // assemble runs llvm-mc and returns what FileCheck is to read, or nil if the flags are unusable.
 func (r *RunResponse) assemble(p *pipeline, source *spanMap) *spanMap {
 	env := p.env("llvm-mc")
-	env.Stdin = bytes.NewReader(p.source)
+	env.Stdin = bytes.NewBuffer(p.source)
 	command, stdout, stderr, _ := mccmd.Parse(env, p.mcWords)
 	if refusal := assemblerRefusal(command, stderr); refusal != "" {
 		r.Output, r.Log = stdout, stderr
@@ -151,7 +151,7 @@ func isStream(name string) bool { return name == "" || name == "-" }
 // check runs FileCheck. As under pipefail, passing checks do not make up for a failed assembler.
 func (r *RunResponse) check(p *pipeline, output *spanMap) {
 	env := p.env("FileCheck")
-	env.Stdin = bytes.NewReader(output.text)
+	env.Stdin = bytes.NewBuffer(output.text)
 	command, stdout, stderr, _ := filecheckcmd.Parse(env, p.checkArguments())
 	if command == nil {
 		r.CheckLog = stdout + stderr

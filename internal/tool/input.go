@@ -10,13 +10,11 @@ import (
 )
 
 // ReadAll reads r to its end, unless that is past textfile.MaxFileSize. Unlike io.ReadAll it
-// never holds more than twice the data, and hands half of that back.
+// never holds more than twice the data, and hands half of that back. A bytes.Buffer's data is not copied.
 func ReadAll(r io.Reader) ([]byte, error) {
 	const firstChunk, largestChunk, worthCollecting = 4 << 10, 1 << 20, 32 << 20
-	if inMemory, ok := r.(*bytes.Reader); ok && inMemory.Len() <= textfile.MaxFileSize {
-		data := make([]byte, inMemory.Len())
-		_, err := io.ReadFull(r, data)
-		return data, err
+	if inMemory, ok := r.(*bytes.Buffer); ok && inMemory.Len() <= textfile.MaxFileSize {
+		return inMemory.Next(inMemory.Len()), nil
 	}
 	var chunks [][]byte
 	total := 0

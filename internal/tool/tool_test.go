@@ -1,6 +1,7 @@
 package tool
 
 import (
+	"bytes"
 	"errors"
 	"io"
 	"io/fs"
@@ -15,6 +16,10 @@ func TestReadAll(t *testing.T) {
 		if got, err := ReadAll(iotest.HalfReader(strings.NewReader(text))); err != nil || string(got) != text {
 			t.Errorf("%d bytes came back as %d, %v", size, len(got), err)
 		}
+	}
+	data := []byte("abc")
+	if got, err := ReadAll(bytes.NewBuffer(data)); err != nil || string(got) != "abc" || &got[0] != &data[0] {
+		t.Errorf("a buffer gave %q, %v, or a copy", got, err)
 	}
 	broken := io.MultiReader(strings.NewReader("a"), iotest.ErrReader(fs.ErrClosed))
 	if _, err := ReadAll(broken); !errors.Is(err, fs.ErrClosed) {
