@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"html/template"
 	"maps"
+	"net/url"
 	"os"
 	"path"
 	"path/filepath"
@@ -78,6 +79,8 @@ type site struct {
 	assets map[string]string
 	// npmPackages holds the names of the packages that the scripts contain.
 	npmPackages map[string]bool
+	// icon is SVG. Pages hold it themselves, which spares their start two requests.
+	icon []byte
 }
 
 func buildSite(version string) (*site, error) {
@@ -142,8 +145,7 @@ func (s *site) addIcon() error {
 	if err != nil {
 		return err
 	}
-	data, err := minified("image/svg+xml", string(source))
-	s.addAsset("icon.svg", data)
+	s.icon, err = minified("image/svg+xml", string(source))
 	return err
 }
 
@@ -164,7 +166,11 @@ func (s *site) addPage(name, templateName string, data any) error {
 		}
 		return strings.Repeat("../", strings.Count(name, "/")) + hashed, nil
 	}
-	page, err := template.New(templateName).Funcs(template.FuncMap{"asset": asset}).ParseFiles("site/pages/" + templateName)
+	page, err := template.New(templateName).Funcs(template.FuncMap{
+		"asset":   asset,
+		"icon":    func() template.HTML { return template.HTML(s.icon) },
+		"iconURL": func() template.URL { return template.URL("data:image/svg+xml," + url.PathEscape(string(s.icon))) },
+	}).ParseFiles("site/pages/" + templateName)
 	if err != nil {
 		return err
 	}

@@ -46,6 +46,8 @@ async function firstResult(browser: Browser, path: string): Promise<number> {
   const context = await browser.newContext({ serviceWorkers: "block" });
   const page = await context.newPage();
   await page.addInitScript(watchForVerdict);
+  // A new window keeps a core busy with the browser's own interface for a while, which is no part of a page's load.
+  await page.waitForTimeout(1000);
   await page.goto(siteURL + path, { waitUntil: "commit" });
   const time = await page.evaluate(() => window.painted);
   await context.close();
