@@ -79,7 +79,7 @@ type site struct {
 	assets map[string]string
 	// npmPackages holds the names of the packages that the scripts contain.
 	npmPackages map[string]bool
-	// icon is SVG. Pages hold it themselves, which spares their start two requests.
+	// icon is SVG. Pages hold it themselves, so that their start need not fetch it.
 	icon []byte
 }
 
@@ -157,7 +157,8 @@ func (s *site) addPages() error {
 	return errors.Join(failures...)
 }
 
-// addPage fills in a template from site/pages, in which {{asset "main.js"}} is an asset's path.
+// addPage fills in a template from site/pages, in which {{asset "main.js"}} is an asset's path,
+// {{icon}} is the icon as an element, and {{iconURL}} is the icon as an address.
 func (s *site) addPage(name, templateName string, data any) error {
 	asset := func(plain string) (string, error) {
 		hashed, ok := s.assets[plain]
